@@ -1,0 +1,38 @@
+//! Bounds on the work that one symbol can cause.
+
+/// Bounds on the work that one symbol can cause. Parser, printer and encoder each keep to them.
+///
+/// The defaults are far above what compilers emit, and fit a 256 kB stack in a release build.
+/// A greater `depth` needs a larger stack in proportion.
+///
+/// ```
+/// let mut limits = kmangle::Limits::default();
+/// limits.output = 4096;
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Bytes in one symbol. Default: 1 MiB.
+    pub input: usize,
+    /// Levels of nesting. Default: 512.
+    pub depth: u32,
+    /// Nodes visited in one pass. Default: 2^23.
+    pub steps: u32,
+    /// Bytes of text for one symbol. Default: 4 MiB.
+    pub output: usize,
+}
+
+impl Limits {
+    /// Offsets are kept in 32 bits, so no setting of `input` or `output` goes past this.
+    pub(crate) const MAX_BYTES: usize = 1 << 30;
+
+    pub(crate) fn admits(&self, input: &[u8]) -> bool {
+        input.len() <= self.input.min(Self::MAX_BYTES)
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { input: 1 << 20, depth: 512, steps: 1 << 23, output: 4 << 20 }
+    }
+}
