@@ -1,0 +1,13 @@
+//! What the three commands share, so that they behave alike.
+
+mod diagnostic;
+mod exit;
+mod input;
+mod limits;
+mod output;
+
+pub use diagnostic::{Diagnostic, Severity};
+pub use exit::{Fatal, Outcome, run};
+pub use input::{Bom, decoded, for_each_line, read_file};
+pub use limits::LimitArgs;
+pub use output::{Colours, Stdout, printable, stdout, write_json};
