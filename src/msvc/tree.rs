@@ -78,13 +78,21 @@ pub(crate) enum Node {
     /// is its function's result.
     Operator(Operator),
     /// `?__K suffix`, where `suffix` is an identifier.
-    LiteralOperator { suffix: NodeId },
+    LiteralOperator {
+        suffix: NodeId,
+    },
     /// `?$ name args @`. An argument is a type, a value, a `PackMark` or an `Alias`.
-    Template { name: NodeId, args: List },
+    Template {
+        name: NodeId,
+        args: List,
+    },
     /// `?A0x1234ABCD@`. The span is all of it but the `@`.
     AnonymousNamespace(Span),
     /// `? number ? function`, where `function` is a symbol. The number is the one that is printed.
-    LocalScope { number: u64, function: NodeId },
+    LocalScope {
+        number: u64,
+        function: NodeId,
+    },
     /// `? number`: a numbered scope that names no function.
     NumberedScope(u64),
     /// `?Q path`: the interface that a C++/CX or C++/CLI member implements.
@@ -92,63 +100,120 @@ pub(crate) enum Node {
     /// `?_R1` and four integers.
     BaseClassDescriptor(List),
     /// `?__E` or `?__F`, then a path, or a `Variable` and `@@`. It is the only piece of its path.
-    Initializer { operator: Operator, target: NodeId },
+    Initializer {
+        operator: Operator,
+        target: NodeId,
+    },
 
     // Types.
     Builtin(Builtin),
     /// `T`, `U`, `V` or `W4`, then the path.
-    Tag { kind: TagKind, path: Path },
+    Tag {
+        kind: TagKind,
+        path: Path,
+    },
     /// `? name @`, clang's spelling of an undeduced type: `<auto>`, `<decltype-auto>`.
-    Placeholder { name: NodeId },
+    Placeholder {
+        name: NodeId,
+    },
     /// `P`..`S`, `A`, `$$Q` or `_E`, modifiers, the pointee's qualifiers, [class], pointee.
     ///
     /// `quals` are the pointer's own, with its modifiers (a pointer to a function has no `PTR64`).
     /// `pointee_quals` is the letter before the pointee: it repeats the `const` of a pointee that
     /// is a pointer, and is empty for an array, whose element is `Escaped` instead. `class` is
     /// empty except in a pointer to a member. A `Signature` pointee is written after `6` or `8`.
-    Pointer { kind: PointerKind, quals: Quals, pointee_quals: Quals, class: Path, pointee: NodeId },
+    Pointer {
+        kind: PointerKind,
+        quals: Quals,
+        pointee_quals: Quals,
+        class: Path,
+        pointee: NodeId,
+    },
     /// `Y`, the count of dimensions, each `Integer` (0 if unknown), then the element.
-    Array { dimensions: List, element: NodeId },
+    Array {
+        dimensions: List,
+        element: NodeId,
+    },
     /// A function type. As a template argument it is written after `$$A6` or `$$A8@@`.
     Signature(Signature),
     /// `$$C quals type`: a qualified template argument or array element that is no pointer.
-    Escaped { quals: Quals, ty: NodeId },
+    Escaped {
+        quals: Quals,
+        ty: NodeId,
+    },
     /// `? quals type`: a result or RTTI type that is a class or enum, or is qualified and no pointer.
-    Returned { quals: Quals, ty: NodeId },
+    Returned {
+        quals: Quals,
+        ty: NodeId,
+    },
     /// `$$B array`: an array as a template argument.
     ArrayArgument(NodeId),
     /// A parameter whose identity includes what its spelling does not show: `const A` beside `A`,
     /// `int[]` beside `int *const`. It is written as `ty`, and shares a back-reference only with
     /// an equal type under an equal mark. A bare parameter differs from every marked one.
-    Distinct { mark: u32, ty: NodeId },
+    Distinct {
+        mark: u32,
+        ty: NodeId,
+    },
 
     // Template arguments other than types. A value is written after `$` when it is an argument.
     /// `0 number`, or a bare number where a node calls for integers.
-    Integer { negative: bool, magnitude: u64 },
+    Integer {
+        negative: bool,
+        magnitude: u64,
+    },
     /// `A` (float), `B` (double) or `V`..`Z`, then the bits as digits `A`..`P`, then `@`.
-    Float { code: u8, digits: Span },
+    Float {
+        code: u8,
+        digits: Span,
+    },
     /// `1 symbol`
     Address(NodeId),
     /// `E symbol`
     Reference(NodeId),
     /// `F` or `G` and two or three integers; `H`, `I` or `J`, [symbol] and one to three integers.
-    MemberPointer { code: u8, symbol: Option<NodeId>, offsets: List },
+    MemberPointer {
+        code: u8,
+        symbol: Option<NodeId>,
+        offsets: List,
+    },
     /// `M type value`, the argument of an `auto` parameter. As a field of a `Record` it has no `M`.
-    Typed { ty: NodeId, value: NodeId },
+    Typed {
+        ty: NodeId,
+        value: NodeId,
+    },
     /// `2 type fields @`. A field of scalar type is `Typed`.
-    Record { ty: NodeId, fields: List },
+    Record {
+        ty: NodeId,
+        fields: List,
+    },
     /// `3 type`, each item and `@`, then `@`.
-    Elements { ty: NodeId, items: List },
+    Elements {
+        ty: NodeId,
+        items: List,
+    },
     /// `7 type [name value] @`
-    Union { ty: NodeId, member: Option<(NodeId, NodeId)> },
+    Union {
+        ty: NodeId,
+        member: Option<(NodeId, NodeId)>,
+    },
     /// `5 value @`: the address of a subobject.
     AddressOf(NodeId),
     /// `6 value name @`
-    Member { object: NodeId, name: NodeId },
+    Member {
+        object: NodeId,
+        name: NodeId,
+    },
     /// `C value value @`
-    Subscript { array: NodeId, index: NodeId },
+    Subscript {
+        array: NodeId,
+        index: NodeId,
+    },
     /// `8 path name @`: a pointer to a data member, inside a `Record`.
-    Field { class: Path, name: NodeId },
+    Field {
+        class: Path,
+        name: NodeId,
+    },
     /// `N`: a null pointer to a member, inside a `Record`.
     NullMember,
     /// `@`: a field that has no value.
@@ -160,21 +225,52 @@ pub(crate) enum Node {
 
     // Symbols.
     /// `? path marks class [integers] signature`. Only a thunk has `adjustments`.
-    Function { path: Path, marks: Marks, class: FunctionClass, adjustments: List, signature: NodeId },
+    Function {
+        path: Path,
+        marks: Marks,
+        class: FunctionClass,
+        adjustments: List,
+        signature: NodeId,
+    },
     /// `? path storage type modifiers quals [class]`. For a pointer or reference, `quals` are its
     /// modifiers and its pointee's qualifiers; `class` repeats that of a pointer to a member.
-    Variable { path: Path, storage: Storage, ty: NodeId, quals: Quals, class: Path },
+    Variable {
+        path: Path,
+        storage: Storage,
+        ty: NodeId,
+        quals: Quals,
+        class: Path,
+    },
     /// `? path` and a code: `9` for an `extern "C"` function, `8` for RTTI, none for the target of
     /// an `Initializer` and the bases of a `Table`, which have no `?` either.
-    Untyped { path: Path, code: Option<u8> },
+    Untyped {
+        path: Path,
+        code: Option<u8>,
+    },
     /// `? path 6|7 quals bases @`: a virtual table or complete object locator.
-    Table { path: Path, code: u8, quals: Quals, bases: List },
+    Table {
+        path: Path,
+        code: u8,
+        quals: Quals,
+        bases: List,
+    },
     /// `? path $B offset A convention`
-    VirtualCall { path: Path, offset: u64, convention: Convention },
+    VirtualCall {
+        path: Path,
+        offset: u64,
+        convention: Convention,
+    },
     /// `? path 5 [index]`, or `? path 4IA` when it is not `visible`.
-    Guard { path: Path, visible: bool, index: Option<u32> },
+    Guard {
+        path: Path,
+        visible: bool,
+        index: Option<u32>,
+    },
     /// `??_K path $C path`
-    DisplacementMap { from: Path, to: Path },
+    DisplacementMap {
+        from: Path,
+        to: Path,
+    },
     /// `??_R0 type @8`
     TypeDescriptor(NodeId),
     /// `. type`
@@ -182,21 +278,46 @@ pub(crate) enum Node {
     /// `??__N value`
     TemplateObject(NodeId),
     /// `??_C@_ 0|1 length checksum @ bytes @`. The length counts bytes; the spans are as spelled.
-    StringLiteral { wide: bool, length: u32, checksum: Span, bytes: Span },
+    StringLiteral {
+        wide: bool,
+        length: u32,
+        checksum: Span,
+        bytes: Span,
+    },
     /// `??@ md5 @`, and `??_R4@` after it for a complete object locator. The span is all of it.
     Hashed(Span),
     /// `? label ?0? function @4HA`: a cleanup or catch block. `function` has tables of its own.
-    Funclet { label: NodeId, function: NodeId },
+    Funclet {
+        label: NodeId,
+        function: NodeId,
+    },
     /// `? label 0@ path`: a `__except` filter or `__finally` block.
-    Handler { label: NodeId, function: Path },
+    Handler {
+        label: NodeId,
+        function: Path,
+    },
     /// `_TI`, any of `CVU`, a count, a type; or `_CTA`, a count, a type. `head` is all but the type.
-    Thrown { head: Span, ty: NodeId },
+    Thrown {
+        head: Span,
+        ty: NodeId,
+    },
     /// `_CT descriptor [constructor] layout`. `head` and `layout`, a run of digits, are as spelled.
-    Catchable { head: Span, descriptor: NodeId, constructor: Option<NodeId>, layout: Span },
+    Catchable {
+        head: Span,
+        descriptor: NodeId,
+        constructor: Option<NodeId>,
+        layout: Span,
+    },
     /// `$unwind$ symbol`, `__ehhandler$ symbol`: data or code that serves a function.
-    Auxiliary { head: Span, function: NodeId },
+    Auxiliary {
+        head: Span,
+        function: NodeId,
+    },
     /// `symbol ::<! module >`
-    InModule { symbol: NodeId, module: Span },
+    InModule {
+        symbol: NodeId,
+        module: Span,
+    },
     /// An undecorated name, where a symbol is called for: the function of a `Funclet`.
     Plain(Span),
 }

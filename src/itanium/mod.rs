@@ -1,0 +1,4 @@
+//! The Itanium C++ ABI.
+
+pub(crate) mod tables;
+pub(crate) mod tree;
