@@ -1,0 +1,195 @@
+//! A clang command line, and the text that the driver hashes for it.
+
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::options::DriverOption;
+use super::{CommandError, CuidRecipe};
+
+/// A clang command line, split as the driver splits it.
+pub(super) struct Command {
+    version: Option<u32>,
+    options: Vec<DriverOption>,
+    /// The inputs that are CUDA or HIP source. No input but the one being compiled is hashed.
+    sources: Vec<String>,
+}
+
+impl Command {
+    pub(super) fn parse(text: &str) -> Result<Self, CommandError> {
+        let text = text.replace("\r\n", "\n");
+        let words = shlex::split(text.trim()).ok_or(CommandError::UnclosedQuote)?;
+        if let Some(word) = word_for_the_shell(&text, &words) {
+            return Err(CommandError::NeedsShell(word.into()));
+        }
+        let mut words = words.into_iter();
+        let mut command = Self::of_program(&words.next().ok_or(CommandError::NoSource)?)?;
+        while let Some(word) = words.next() {
+            if word.starts_with('@') || word.starts_with("--driver-mode=cl") {
+                return Err(CommandError::UnknownOption(word));
+            } else if word.starts_with('-') && word != "-" {
+                command.options.push(DriverOption::read(word, &mut words)?);
+            } else if command.is_gpu_source(&word) {
+                command.sources.push(word);
+            }
+        }
+        Ok(command)
+    }
+
+    fn of_program(path: &str) -> Result<Self, CommandError> {
+        let not_clang = || CommandError::NotClang(path.into());
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path).trim_end_matches(".exe");
+        let (name, version) = match name.split_once('-') {
+            Some((name, version)) => (name, Some(version.parse().map_err(|_| not_clang())?)),
+            None => (name, None),
+        };
+        let options = match name {
+            "clang" => Vec::new(),
+            "clang++" => [DriverOption { word: "--driver-mode=g++".into(), value: None }].into(),
+            _ => return Err(not_clang()),
+        };
+        Ok(Self { version, options, sources: Vec::new() })
+    }
+
+    /// Whether the driver takes `input` for CUDA or HIP, after the options read so far.
+    fn is_gpu_source(&self, input: &str) -> bool {
+        match self.value_of("-x", "--language") {
+            None | Some("none") => input.ends_with(".cu") || input.ends_with(".hip"),
+            Some(language) => matches!(language, "cuda" | "cu" | "hip"),
+        }
+    }
+
+    pub(super) fn source(&self) -> Result<&str, CommandError> {
+        match self.sources.as_slice() {
+            [] => Err(CommandError::NoSource),
+            [source] => Ok(source),
+            [first, second, ..] => Err(CommandError::SeveralSources(first.clone(), second.clone())),
+        }
+    }
+
+    /// The recipe of the release that the program's name gives.
+    pub(super) fn recipe(&self) -> Result<CuidRecipe, CommandError> {
+        match self.version {
+            Some(13..=19) => Ok(CuidRecipe::Clang13To19),
+            Some(22) | None => Ok(CuidRecipe::Clang22),
+            Some(version) => Err(CommandError::UnknownRelease(version)),
+        }
+    }
+
+    pub(super) fn last_value(&self, name: &str) -> Option<&str> {
+        self.options.iter().rev().find_map(|option| option.word.strip_prefix(name))
+    }
+
+    /// The first option that is one of `names`, which spaces separate.
+    pub(super) fn find(&self, names: &str) -> Option<&str> {
+        let mut words = self.options.iter().map(|option| option.word.as_str());
+        words.find(|word| names.split(' ').any(|name| name == *word))
+    }
+
+    /// The last value of an option that is written `short value`, `long value` or `long=value`.
+    fn value_of(&self, short: &str, long: &str) -> Option<&str> {
+        self.options.iter().rev().find_map(|option| match option.word.as_str() {
+            word if word == short || word == long => option.value.as_deref(),
+            word => word.strip_prefix(long)?.strip_prefix('='),
+        })
+    }
+
+    fn spelling(&self, option: &DriverOption) -> String {
+        if option.word == "-lstdc++" && self.find("-nostdlib -nostdlib++ -nodefaultlibs").is_none()
+        {
+            return "-Z-reserved-lib-stdc++".into();
+        }
+        option.spelling()
+    }
+
+    /// The options as clang 13 to 19 hash them.
+    pub(super) fn in_order(&self) -> String {
+        self.options.iter().map(|option| self.spelling(option)).collect()
+    }
+
+    /// What the driver appends to a command that also links: clang 19 does, and 16 does not.
+    pub(super) fn added_for_linking(&self, recipe: CuidRecipe) -> Result<String, CommandError> {
+        let stops = "-c -S -E -M -MM -fsyntax-only -emit-ast --analyze --compile --precompile";
+        if self.find(stops).or(self.find("-dumpdir")).is_some() {
+            return Ok(String::new());
+        }
+        match (recipe, self.version) {
+            (CuidRecipe::Clang22, _) | (_, Some(19..)) => {
+                Ok(format!("-dumpdir {}-", self.value_of("-o", "--output").unwrap_or("a")))
+            }
+            (_, Some(..=16)) => Ok(String::new()),
+            _ => Err(CommandError::LinksToo),
+        }
+    }
+
+    /// The options as clang 22 hashes them: it takes the architectures out, and appends each one
+    /// that is left, in sorted order, as an option for the tool chain that it belongs to.
+    pub(super) fn with_architectures_last(&self) -> Result<String, CommandError> {
+        if self.last_value("--offload-targets=").or(self.last_value("--offload=")).is_some()
+            || self.last_value("-fopenmp-targets=").is_some()
+        {
+            return Ok(self.in_order());
+        }
+        let mut text = String::new();
+        let mut architectures = BTreeSet::new();
+        for option in &self.options {
+            match option.word.split_once('=') {
+                Some(("--offload-arch" | "--cuda-gpu-arch", list)) => {
+                    architectures.extend(list.split(','));
+                }
+                Some(("--no-offload-arch" | "--no-cuda-gpu-arch", list)) => {
+                    architectures.retain(|&kept| list.split(',').all(|x| x != kept && x != "all"));
+                }
+                _ => text += &self.spelling(option),
+            }
+        }
+        for architecture in architectures {
+            let option = format!("--offload-arch={architecture}");
+            match self.tool_chain(architecture) {
+                Some(tool_chain) => text += &format!("-Xarch_{tool_chain} {option}"),
+                None => return Err(CommandError::NoCuid(option)),
+            }
+        }
+        Ok(text)
+    }
+
+    /// None for `native`, which depends on the machine.
+    fn tool_chain(&self, architecture: &str) -> Option<&'static str> {
+        match architecture {
+            "amdgcnspirv" => Some("spirv64"),
+            _ if architecture.starts_with("gfx") => Some("amdgcn"),
+            _ if !architecture.starts_with("sm_") => None,
+            _ if self.has_32_bit_host() => Some("nvptx"),
+            _ => Some("nvptx64"),
+        }
+    }
+
+    fn has_32_bit_host(&self) -> bool {
+        let triple = self.value_of("-target", "--target");
+        let words = self.options.iter().map(|option| option.word.as_str());
+        match words.rev().find(|word| matches!(*word, "-m32" | "-m64")) {
+            Some(width) => width == "-m32",
+            None => triple
+                .is_some_and(|triple| !triple.split('-').take(1).any(|cpu| cpu.contains("64"))),
+        }
+    }
+}
+
+/// A word that only the user's shell could turn into what clang got: a variable, an operator, a
+/// pattern, or a Windows path, whose backslashes POSIX splitting would silently drop.
+fn word_for_the_shell<'a>(text: &'a str, words: &'a [String]) -> Option<&'a str> {
+    let loses_backslash = |typed: &&str| {
+        let mut escaped = typed.split('\\').skip(1);
+        escaped.any(|rest| rest.starts_with(char::is_alphanumeric))
+            && !words.iter().any(|word| word.contains(typed))
+            && !typed.contains(['"', '\''])
+    };
+    let is_special = |word: &&str| {
+        let operator = word.trim_start_matches(['1', '2']);
+        word.contains(['$', '`']) || operator.starts_with(['&', '|', ';', '<', '>', '~', '*'])
+    };
+    text.split_whitespace()
+        .find(loses_backslash)
+        .or(words.iter().map(String::as_str).find(is_special))
+}
