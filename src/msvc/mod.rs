@@ -1,6 +1,19 @@
 //! The Microsoft ABI: a parser, a lossless tree, a printer and an encoder.
 
+mod budget;
+mod compare;
+mod edit;
+mod encode;
+mod explain;
+mod literal;
+mod parse;
+mod print;
+mod slots;
 pub(crate) mod tables;
 pub(crate) mod tree;
 
+pub(crate) use encode::Encoder;
+pub(crate) use explain::explain;
+pub(crate) use parse::{parse, starts_name};
+pub(crate) use print::{PrintOptions, Printer};
 pub(crate) use tree::Tree;

@@ -76,13 +76,15 @@ impl Convention {
 
     #[inline]
     pub fn from_code(code: u8) -> Option<Self> {
-        (!Self(code).text().is_empty()).then_some(Self(code))
+        matches!(code, b'A'..=b'J' | b'M'..=b'Q' | b'S' | b'U'..=b'W' | b'w' | b'x')
+            .then_some(Self(code))
     }
 
     pub fn code(self) -> u8 {
         self.0
     }
 
+    /// llvm-undname has no word for `preserve_most` (`U`), `preserve_none` (`V`) or `__regcall`.
     #[inline]
     pub fn text(self) -> &'static str {
         match self {
@@ -95,10 +97,7 @@ impl Convention {
             Self(b'O' | b'P') => "__eabi",
             Self::VECTORCALL => "__vectorcall",
             Self(b'S') => "__attribute__((__swiftcall__)) ",
-            Self(b'U') => "__attribute__((__preserve_most__)) ",
-            Self(b'V') => "__attribute__((__preserve_none__)) ",
             Self(b'W') => "__attribute__((__swiftasynccall__)) ",
-            Self(b'w' | b'x') => "__regcall",
             _ => "",
         }
     }

@@ -86,8 +86,10 @@ pub(crate) enum Node {
         name: NodeId,
         args: List,
     },
-    /// `?A0x1234ABCD@`. The span is all of it but the `@`.
+    /// `?A0x1234ABCD@`, kept out of the name table as clang does. The span is all but the `@`.
     AnonymousNamespace(Span),
+    /// The same from cl.exe, which gives it a slot.
+    RememberedNamespace(Span),
     /// `? number ? function`, where `function` is a symbol. The number is the one that is printed.
     LocalScope {
         number: u64,
@@ -97,6 +99,12 @@ pub(crate) enum Node {
     NumberedScope(u64),
     /// `?Q path`: the interface that a C++/CX or C++/CLI member implements.
     Interface(Path),
+    /// `__I template suffix @`, where the template lacks its last `@`: an interface that C++/CX
+    /// makes up for an instance of a class template.
+    ImplicitInterface {
+        template: NodeId,
+        suffix: Span,
+    },
     /// `?_R1` and four integers.
     BaseClassDescriptor(List),
     /// `?__E` or `?__F`, then a path, or a `Variable` and `@@`. It is the only piece of its path.
@@ -104,6 +112,8 @@ pub(crate) enum Node {
         operator: Operator,
         target: NodeId,
     },
+    /// `variable @`: names the pointer to the initializer of a static member.
+    InitializerPointer(NodeId),
 
     // Types.
     Builtin(Builtin),
@@ -162,6 +172,8 @@ pub(crate) enum Node {
         negative: bool,
         magnitude: u64,
     },
+    /// `0 number`, for more than 64 bits. The span is the number as spelled.
+    WideInteger(Span),
     /// `A` (float), `B` (double) or `V`..`Z`, then the bits as digits `A`..`P`, then `@`.
     Float {
         code: u8,
@@ -266,7 +278,7 @@ pub(crate) enum Node {
         visible: bool,
         index: Option<u32>,
     },
-    /// `??_K path $C path`
+    /// `? path $C path`, where the first path starts with the operator `_K`.
     DisplacementMap {
         from: Path,
         to: Path,
@@ -275,12 +287,12 @@ pub(crate) enum Node {
     TypeDescriptor(NodeId),
     /// `. type`
     TypeName(NodeId),
-    /// `??__N value`
+    /// `??__N value @`
     TemplateObject(NodeId),
     /// `??_C@_ 0|1 length checksum @ bytes @`. The length counts bytes; the spans are as spelled.
     StringLiteral {
         wide: bool,
-        length: u32,
+        length: u64,
         checksum: Span,
         bytes: Span,
     },
@@ -364,6 +376,18 @@ impl Quals {
     /// `$C`, a tracking reference.
     pub const TRACKING: Self = Self(1 << 9);
 
+    /// The modifiers with their codes, in the order in which they are written.
+    pub const MODIFIERS: [(Self, &str); 8] = [
+        (Self::PTR64, "E"),
+        (Self::RESTRICT, "I"),
+        (Self::UNALIGNED, "F"),
+        (Self::LVALUE, "G"),
+        (Self::RVALUE, "H"),
+        (Self::HANDLE, "$A"),
+        (Self::PINNED, "$B"),
+        (Self::TRACKING, "$C"),
+    ];
+
     /// `const` and `volatile` from their place in a run of four letters.
     #[inline]
     pub fn from_cv_index(index: u8) -> Self {
@@ -378,6 +402,12 @@ impl Quals {
     #[inline]
     pub fn cv(self) -> Self {
         Self(self.0 & 3)
+    }
+
+    /// All but `const` and `volatile`.
+    #[inline]
+    pub fn modifiers(self) -> Self {
+        Self(self.0 & !3)
     }
 
     /// Whether any of `other` is in the set.
@@ -432,6 +462,11 @@ pub(crate) enum Access {
     Public,
 }
 
+impl Access {
+    /// In the order of their codes.
+    pub const ALL: [Self; 3] = [Self::Private, Self::Protected, Self::Public];
+}
+
 /// `0`..`4`
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Storage {
@@ -462,6 +497,17 @@ pub(crate) enum Dispatch {
     Vtordisp,
     /// A thunk with four adjustments.
     VtordispEx,
+}
+
+impl Dispatch {
+    pub fn adjustments(self) -> usize {
+        match self {
+            Self::Direct | Self::Static | Self::Virtual => 0,
+            Self::Adjustor => 1,
+            Self::Vtordisp => 2,
+            Self::VtordispEx => 4,
+        }
+    }
 }
 
 /// What may stand between a function's name and its class.

@@ -1,0 +1,217 @@
+//! Names and scopes, and the table of names.
+
+use super::numbers::{number, word};
+use super::{Compiler, Meaning, Parser, is_bad_reference};
+use crate::msvc::tables::Operator;
+use crate::msvc::tree::{Node, NodeId, Path};
+use crate::support::{ErrorKind, Parsed, Trace, expected, fail};
+
+impl<T: Trace<Meaning>> Parser<'_, T> {
+    /// `path = name { scope } "@"`
+    pub(super) fn path<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Path> {
+        let (rest, name) = self.name(input)?;
+        self.scopes(name, input, rest)
+    }
+
+    /// `{ scope } "@"`, after a `name` that began at `start`.
+    pub(super) fn scopes<'a>(
+        &mut self,
+        name: NodeId,
+        start: &[u8],
+        input: &'a [u8],
+    ) -> Parsed<'a, Path> {
+        let (rest, path) = self.list(Some(name), input, Self::scope)?;
+        self.note("path", start, rest, Meaning::Path(path));
+        Ok((rest, path))
+    }
+
+    /// `symbol-path = ( simple-name | template | operator ) { scope } "@"`
+    #[inline]
+    pub(super) fn symbol_path<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Path> {
+        let (rest, name) = match input {
+            [b'?', b'$', ..] => return self.template_path(input),
+            [b'?', ..] => self.operator(input)?,
+            _ => self.simple_name(input)?,
+        };
+        self.scopes(name, input, rest)
+    }
+
+    /// A variable template takes a slot and a function template does not, and only what follows
+    /// the scopes says which this is. So the scopes of a variable are read twice.
+    #[inline(never)]
+    fn template_path<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Path> {
+        let (scopes, name) = self.template(input)?;
+        let (names, params) = (self.tables.names.len(), self.tables.params.len());
+        let open = self.tree.arena.open_list();
+        let as_function = self.scopes(name, input, scopes);
+        let read = match as_function {
+            Ok((rest @ [b'0'..=b'4', ..], _)) => scopes.len() - rest.len(),
+            _ if is_bad_reference(&as_function) => scopes.len(),
+            _ => return as_function,
+        };
+        // The first reading stays in the arena, so it costs more than its steps.
+        self.budget.spend(read.saturating_mul(8));
+        self.tree.arena.abandon_list(open);
+        self.tables.names.truncate(names);
+        self.tables.params.truncate(params);
+        self.note("", scopes, scopes, Meaning::Retry);
+        self.remember_name(name, input, scopes);
+        match self.scopes(name, input, scopes)? {
+            parsed @ ([b'0'..=b'4', ..], _) => Ok(parsed),
+            _ => as_function.and_then(|_| fail(scopes, ErrorKind::BadReference)),
+        }
+    }
+
+    /// `name = simple-name | template | implicit-interface`
+    #[inline]
+    pub(super) fn name<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        match input {
+            [b'?', b'$', ..] => {
+                let (rest, template) = self.template(input)?;
+                self.remember_name(template, input, rest);
+                Ok((rest, template))
+            }
+            [b'?', ..] => expected(input, "a name"),
+            [b'_', b'_', b'I', b'?', b'$', ..] => self.implicit_interface(input),
+            _ => self.simple_name(input),
+        }
+    }
+
+    /// `simple-name = name-reference | identifier`
+    #[inline]
+    fn simple_name<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        if let [digit @ b'0'..=b'9', rest @ ..] = input {
+            let Some(&(name, _)) = self.tables.names.as_slice().get(usize::from(digit - b'0'))
+            else {
+                return fail(input, ErrorKind::BadReference);
+            };
+            self.note("name-reference", input, rest, Meaning::Node(name));
+            return Ok((rest, name));
+        }
+        let (rest, text) = word(input)?;
+        let node = Node::Identifier(self.span(input, &input[text.len()..]));
+        let (rest, name) = self.make("identifier", input, rest, node)?;
+        self.remember_name(name, input, rest);
+        Ok((rest, name))
+    }
+
+    /// Names are told apart by their spelling, which for a template depends on nothing outside it.
+    #[inline]
+    fn remember_name(&mut self, name: NodeId, input: &[u8], rest: &[u8]) {
+        let spelling = self.span(input, rest);
+        let known = self.tables.names.as_slice().iter().any(|&(_, known)| {
+            known.len == spelling.len && self.tree[known] == self.tree[spelling]
+        });
+        if !known && let Some(slot) = self.tables.names.push((name, spelling)) {
+            self.note("name", input, rest, Meaning::Slot(slot, name));
+        }
+    }
+
+    /// `template = "?$" ( identifier | operator ) { argument } "@"`
+    #[inline(never)]
+    fn template<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        let (rest, node) = self.with_own_tables(&input[2..], |parser, input| {
+            let (rest, name) = match input {
+                [b'?', ..] => parser.operator(input)?,
+                _ => parser.simple_name(input)?,
+            };
+            let (rest, args) = parser.list(None, rest, Self::argument)?;
+            Ok((rest, (name, args)))
+        })?;
+        self.make("template", input, rest, Node::Template { name: node.0, args: node.1 })
+    }
+
+    /// `implicit-interface = "__I?$" identifier { argument } interface-kind "@"`
+    #[inline(never)]
+    fn implicit_interface<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        const KINDS: [&str; 4] =
+            ["PublicNonVirtuals@", "ProtectedNonVirtuals@", "Statics@", "Factory@"];
+        let (kind, template) = self.with_own_tables(&input[5..], |parser, input| {
+            let (mut rest, name) = parser.simple_name(input)?;
+            let open = parser.tree.arena.open_list();
+            while !KINDS.iter().any(|kind| rest.starts_with(kind.as_bytes())) {
+                let arg;
+                (rest, arg) = parser.argument(rest)?;
+                parser.tree.arena.push_item(arg);
+            }
+            let args = parser.tree.arena.close_list(open);
+            Ok((rest, parser.tree.add(Node::Template { name, args })))
+        })?;
+        let (rest, text) = word(kind)?;
+        let node =
+            Node::ImplicitInterface { template, suffix: self.span(kind, &kind[text.len()..]) };
+        let (rest, name) = self.make("implicit-interface", input, rest, node)?;
+        self.remember_name(name, input, rest);
+        Ok((rest, name))
+    }
+
+    /// `operator = "?" operator-code | "?__K" simple-name`
+    fn operator<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        let code = &input[1..];
+        if let Some(rest) = code.strip_prefix(b"__K") {
+            let (rest, suffix) = self.simple_name(rest)?;
+            return self.make("operator", input, rest, Node::LiteralOperator { suffix });
+        }
+        match Operator::starting(code) {
+            None | Some(Operator::DynamicInitializer | Operator::AtexitDestructor) => {
+                expected(code, "an operator")
+            }
+            Some(operator) => {
+                let rest = &code[operator.code().len()..];
+                self.make("operator", input, rest, Node::Operator(operator))
+            }
+        }
+    }
+
+    /// `scope = name | anonymous-namespace | interface | local-scope`
+    #[inline]
+    fn scope<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        match input {
+            [b'?', b'$', ..] => self.name(input),
+            [b'?', b'A', ..] => self.anonymous_namespace(input),
+            [b'?', b'Q', rest @ ..] => {
+                let (rest, path) = self.nested(rest, Self::path)?;
+                self.make("interface", input, rest, Node::Interface(path))
+            }
+            [b'?', ..] => self.local_scope(input),
+            _ => self.name(input),
+        }
+    }
+
+    /// `anonymous-namespace = "?A" { name-byte } "@"`
+    ///
+    /// cl.exe gives it a slot and writes eight lower-case digits; clang does neither.
+    #[inline(never)]
+    fn anonymous_namespace<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        let (rest, text) = word(input)?;
+        let span = self.span(input, &input[text.len()..]);
+        let from_cl = match text.strip_prefix(b"?A0x") {
+            Some(hash) if hash.iter().any(u8::is_ascii_lowercase) => true,
+            Some(hash) if hash.len() != 8 || hash.iter().any(u8::is_ascii_uppercase) => false,
+            _ if self.compiler == Compiler::Cl => true,
+            _ => {
+                self.compiler = Compiler::GuessedClang;
+                false
+            }
+        };
+        let node = if from_cl { Node::RememberedNamespace } else { Node::AnonymousNamespace };
+        let (rest, name) = self.make("anonymous-namespace", input, rest, node(span))?;
+        if from_cl {
+            self.remember_name(name, input, rest);
+        }
+        Ok((rest, name))
+    }
+
+    /// `local-scope = "?" number [ "?" symbol ]`
+    #[inline(never)]
+    fn local_scope<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        let (rest, node) = match number(&input[1..])? {
+            ([b'?', rest @ ..], number) if rest.starts_with(b"?") => {
+                let (rest, function) = self.symbol(rest)?;
+                (rest, Node::LocalScope { number, function })
+            }
+            (rest, number) => (rest, Node::NumberedScope(number)),
+        };
+        self.make("local-scope", input, rest, node)
+    }
+}

@@ -1,0 +1,124 @@
+//! Whole names: a symbol with its module, and the records that wrap a symbol or a type.
+
+use nom::bytes::complete::{tag, take_till1};
+use nom::character::complete::{digit0, digit1};
+use nom::combinator::opt;
+use nom::{Parser as _, branch::alt};
+
+use super::{Meaning, Parser};
+use crate::msvc::tree::{Node, NodeId};
+use crate::support::{Parsed, Trace, expected, literal};
+
+#[derive(Clone, Copy)]
+pub(super) enum Record {
+    Thrown,
+    Catchable,
+    Auxiliary,
+}
+
+/// The kind of record that `input` starts with, and what follows its head.
+pub(super) fn head(input: &[u8]) -> Option<(&[u8], Record)> {
+    // x86 puts one more underscore before the exception records.
+    let record = input.strip_prefix(b"__").or_else(|| input.strip_prefix(b"_"));
+    match record {
+        Some([b'C', b'T', rest @ ..]) if rest.starts_with(b"??") => Some((rest, Record::Catchable)),
+        Some(record @ [b'C' | b'T', ..]) => Some((thrown_head(record).ok()?.0, Record::Thrown)),
+        _ => Some((after_auxiliary_head(input)?, Record::Auxiliary)),
+    }
+}
+
+/// `( "CTA" | "TI" [ "C" ] [ "V" ] [ "U" ] ) decimal`
+fn thrown_head(input: &[u8]) -> Parsed<'_, ()> {
+    let info = (tag("TI"), opt(tag("C")), opt(tag("V")), opt(tag("U")));
+    (alt((tag("CTA").map(drop), info.map(drop))), digit1).map(drop).parse(input)
+}
+
+/// `auxiliary-kind "$" [ decimal "$" ]`, if a symbol follows.
+fn after_auxiliary_head(input: &[u8]) -> Option<&[u8]> {
+    const KINDS: [&str; 16] = [
+        "$chain$",
+        "$cppxdata$",
+        "$handlerMap$",
+        "$ip2state$",
+        "$pdata$",
+        "$stateUnwindMap$",
+        "$tryMap$",
+        "$unwind$",
+        "__catch$",
+        "__catchsym$",
+        "__ehfuncinfo$",
+        "__ehhandler$",
+        "__sehtable$",
+        "__tryblocktable$",
+        "__unwindfunclet$",
+        "__unwindtable$",
+    ];
+    let rest = KINDS.iter().find_map(|kind| input.strip_prefix(kind.as_bytes()))?;
+    let numbered: Parsed<_> = opt((digit1, tag("$"))).parse(rest);
+    numbered.ok().map(|(rest, _)| rest).filter(|rest| rest.starts_with(b"?"))
+}
+
+impl<T: Trace<Meaning>> Parser<'_, T> {
+    /// `mangled-name = linkage-name | type-name | thrown | catchable | auxiliary`
+    #[inline]
+    pub(super) fn mangled_name<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        match input {
+            [b'?', ..] => self.linkage_name(input),
+            [b'.', ..] => self.type_name(input),
+            _ => self.wrapper(input),
+        }
+    }
+
+    /// `linkage-name = symbol [ "::<!" module ">" ]`
+    #[inline]
+    pub(super) fn linkage_name<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        let (rest, symbol) = self.symbol(input)?;
+        let Some(name) = rest.strip_prefix(b"::<!") else {
+            return Ok((rest, symbol));
+        };
+        let (rest, _) = take_till1(|byte| byte == b'>').parse(name)?;
+        let module = self.span(name, rest);
+        let (rest, ()) = literal(rest, ">")?;
+        self.make("linkage-name", input, rest, Node::InModule { symbol, module })
+    }
+
+    /// `type-name = "." result`
+    fn type_name<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        let (rest, ty) = self.result(&input[1..])?;
+        // `.Data` is not `char` with a suffix.
+        if !rest.is_empty() && input[1] != b'?' {
+            return expected(rest, "the end of the type");
+        }
+        self.make("type-name", input, rest, Node::TypeName(ty))
+    }
+
+    #[inline(never)]
+    fn wrapper<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        let Some((rest, record)) = head(input) else {
+            return expected(input, "a symbol");
+        };
+        let head = self.span(input, rest);
+        match record {
+            Record::Thrown => {
+                let (rest, ty) = self.result(rest)?;
+                self.make("thrown", input, rest, Node::Thrown { head, ty })
+            }
+            Record::Auxiliary => {
+                let (rest, function) = self.linkage_name(rest)?;
+                self.make("auxiliary", input, rest, Node::Auxiliary { head, function })
+            }
+            Record::Catchable => {
+                let (rest, descriptor) = self.with_own_tables(rest, Self::symbol)?;
+                let (digits, constructor) = match rest {
+                    [b'?', ..] => self.symbol(rest).map(|(rest, id)| (rest, Some(id)))?,
+                    _ => (rest, None),
+                };
+                // A size, then up to three offsets, of which the second may be -1.
+                let (rest, _) = (digit1, opt((tag("-"), digit0))).parse(digits)?;
+                let layout = self.span(digits, rest);
+                let node = Node::Catchable { head, descriptor, constructor, layout };
+                self.make("catchable", input, rest, node)
+            }
+        }
+    }
+}

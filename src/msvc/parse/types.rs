@@ -1,0 +1,271 @@
+//! Types, and the table of parameters.
+
+use super::numbers::small_number;
+use super::{Meaning, Parser};
+use crate::msvc::compare::Comparison;
+use crate::msvc::tables::{Builtin, Convention};
+use crate::msvc::tree::{Node, NodeId, Path, PointerKind, Quals, Signature, TagKind};
+use crate::support::{ErrorKind, List, Parsed, Trace, expected, fail, literal, optional};
+
+/// `modifiers = [ "E" ] [ "I" ] [ "F" ] [ "G" ] [ "H" ] [ "$A" ] [ "$B" ] [ "$C" ]`
+#[inline(always)]
+fn modifiers(input: &[u8]) -> (&[u8], Quals) {
+    match input {
+        [b'A'..=b'D', ..] => (input, Quals::NONE),
+        [b'E', b'A'..=b'D', ..] => (&input[1..], Quals::PTR64),
+        _ => rare_modifiers(input),
+    }
+}
+
+fn rare_modifiers(input: &[u8]) -> (&[u8], Quals) {
+    Quals::MODIFIERS.iter().fold((input, Quals::NONE), |(input, quals), &(modifier, code)| {
+        let (rest, present) = optional(input, code);
+        (rest, if present { quals | modifier } else { quals })
+    })
+}
+
+impl<T: Trace<Meaning>> Parser<'_, T> {
+    /// `type = builtin | tag | pointer | array | function-type | escaped | placeholder`
+    #[inline]
+    pub(super) fn ty<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        self.nested(input, Self::unguarded_type)
+    }
+
+    fn unguarded_type<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        use PointerKind::{LValueReference, Pointer, RValueReference};
+        match input {
+            [b'T', rest @ ..] => self.tag(TagKind::Union, input, rest),
+            [b'U', rest @ ..] => self.tag(TagKind::Struct, input, rest),
+            [b'V', rest @ ..] => self.tag(TagKind::Class, input, rest),
+            [b'W', b'4', rest @ ..] => self.tag(TagKind::Enum, input, rest),
+            [code @ b'P'..=b'S', rest @ ..] => self.pointer(Pointer, code - b'P', input, rest),
+            [code @ (b'A' | b'B'), rest @ ..] => {
+                self.pointer(LValueReference, (code - b'A') * 2, input, rest)
+            }
+            [b'$', b'$', code @ (b'Q' | b'R'), rest @ ..] => {
+                self.pointer(RValueReference, (code - b'Q') * 2, input, rest)
+            }
+            _ => match Builtin::starting(input) {
+                Some(builtin) => {
+                    let rest = &input[builtin.code().len()..];
+                    self.make("builtin", input, rest, Node::Builtin(builtin))
+                }
+                None => self.rare_type(input),
+            },
+        }
+    }
+
+    #[inline(never)]
+    fn rare_type<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        match input {
+            [b'Y', rest @ ..] => {
+                let (dimensions, count) = small_number(rest)?;
+                if count == 0 {
+                    return fail(rest, ErrorKind::BadNumber);
+                }
+                let (rest, dimensions) = self.integers(dimensions, count as usize)?;
+                let (rest, element) = self.ty(rest)?;
+                self.make("array", input, rest, Node::Array { dimensions, element })
+            }
+            [b'$', b'$', b'A', b'6', rest @ ..] => self.signature(false, rest),
+            [b'$', b'$', b'A', b'8', b'@', b'@', rest @ ..] => self.signature(true, rest),
+            [b'$', b'$', b'B', rest @ ..] => {
+                let (rest, array) = self.ty(rest)?;
+                self.make("escaped", input, rest, Node::ArrayArgument(array))
+            }
+            [b'$', b'$', b'C', rest @ ..] => {
+                let (rest, quals) = self.qualifiers(rest)?;
+                let (rest, ty) = self.ty(rest)?;
+                self.make("escaped", input, rest, Node::Escaped { quals, ty })
+            }
+            [b'?', rest @ ..] => {
+                let (rest, name) = self.name(rest)?;
+                let (rest, ()) = literal(rest, "@")?;
+                self.make("placeholder", input, rest, Node::Placeholder { name })
+            }
+            _ => expected(input, "a type"),
+        }
+    }
+
+    /// `tag = ( "T" | "U" | "V" | "W4" ) path`
+    #[inline]
+    fn tag<'a>(&mut self, kind: TagKind, start: &[u8], input: &'a [u8]) -> Parsed<'a, NodeId> {
+        let (rest, path) = self.path(input)?;
+        self.make("tag", start, rest, Node::Tag { kind, path })
+    }
+
+    /// `pointer = pointer-code ( ( "6" | "_E" ) signature | "8" path member-signature
+    ///                         | modifiers pointee-qualifiers type )`
+    #[inline(never)]
+    fn pointer<'a>(
+        &mut self,
+        mut kind: PointerKind,
+        cv: u8,
+        start: &[u8],
+        input: &'a [u8],
+    ) -> Parsed<'a, NodeId> {
+        let mut quals = Quals::from_cv_index(cv);
+        let (mut pointee_quals, mut class) = (Quals::NONE, List::EMPTY);
+        let (mut rest, modifiers) = modifiers(input);
+        quals = quals | modifiers;
+        let (rest, pointee) = match rest {
+            [b'6', rest @ ..] => self.signature(false, rest)?,
+            [b'_', b'E', rest @ ..] if kind == PointerKind::Pointer => {
+                kind = PointerKind::Block;
+                self.signature(false, rest)?
+            }
+            [b'8', path @ ..] => {
+                (rest, class) = self.path(path)?;
+                self.signature(true, rest)?
+            }
+            _ => {
+                (rest, (pointee_quals, class)) = self.pointee_qualifiers(rest)?;
+                self.ty(rest)?
+            }
+        };
+        let node = Node::Pointer { kind, quals, pointee_quals, class, pointee };
+        self.make("pointer", start, rest, node)
+    }
+
+    /// `qualifiers = "A".."D"`
+    #[inline(always)]
+    pub(super) fn qualifiers<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Quals> {
+        let [code @ b'A'..=b'D', rest @ ..] = input else {
+            return expected(input, "qualifiers");
+        };
+        let quals = Quals::from_cv_index(code - b'A');
+        self.note("qualifiers", input, rest, Meaning::Quals(quals));
+        Ok((rest, quals))
+    }
+
+    /// `pointee-qualifiers = qualifiers | "Q".."T" path`
+    #[inline(always)]
+    fn pointee_qualifiers<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, (Quals, Path)> {
+        if let [code @ b'Q'..=b'T', rest @ ..] = input {
+            let (rest, class) = self.path(rest)?;
+            return Ok((rest, (Quals::from_cv_index(code - b'Q'), class)));
+        }
+        let (rest, quals) = self.qualifiers(input)?;
+        Ok((rest, (quals, List::EMPTY)))
+    }
+
+    /// `modifiers pointee-qualifiers`, which end a variable.
+    pub(super) fn storage_qualifiers<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, (Quals, Path)> {
+        let (rest, modifiers) = modifiers(input);
+        let (rest, (quals, class)) = self.pointee_qualifiers(rest)?;
+        Ok((rest, (modifiers | quals, class)))
+    }
+
+    /// `result = [ "?" qualifiers ] type`
+    #[inline]
+    pub(super) fn result<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        let [b'?', rest @ ..] = input else {
+            return self.ty(input);
+        };
+        let (rest, quals) = self.qualifiers(rest)?;
+        let (rest, ty) = self.ty(rest)?;
+        self.make("result", input, rest, Node::Returned { quals, ty })
+    }
+
+    /// `convention`
+    #[inline]
+    pub(super) fn convention<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Convention> {
+        let Some(convention) = input.first().copied().and_then(Convention::from_code) else {
+            return expected(input, "a calling convention");
+        };
+        self.note("convention", input, &input[1..], Meaning::Words(convention.text()));
+        Ok((&input[1..], convention))
+    }
+
+    /// `member-signature = modifiers qualifiers signature`
+    /// `signature = convention ( "@" | result ) [ "_V" ] parameters ( "Z" | "_E" )`
+    pub(super) fn signature<'a>(&mut self, has_this: bool, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        let (rest, this) = if has_this {
+            let (rest, modifiers) = modifiers(input);
+            let (rest, quals) = self.qualifiers(rest)?;
+            (rest, Some(modifiers | quals))
+        } else {
+            (input, None)
+        };
+        let (rest, convention) = self.convention(rest)?;
+        let (rest, result) = match rest {
+            [b'@', rest @ ..] => (rest, None),
+            _ => self.result(rest).map(|(rest, result)| (rest, Some(result)))?,
+        };
+        let (rest, explicit_object) = optional(rest, "_V");
+        let (rest, (params, variadic)) = self.parameters(rest)?;
+        let (rest, noexcept) = match rest {
+            [b'Z', rest @ ..] => (rest, false),
+            [b'_', b'E', rest @ ..] => (rest, true),
+            _ => return expected(rest, "Z"),
+        };
+        let signature =
+            Signature { this, convention, result, params, variadic, noexcept, explicit_object };
+        self.make("signature", input, rest, Node::Signature(signature))
+    }
+
+    /// `parameters = "X" | parameter { parameter } "@" | { parameter } "Z"`
+    #[inline(always)]
+    fn parameters<'a>(&mut self, mut input: &'a [u8]) -> Parsed<'a, (List, bool)> {
+        match input {
+            [b'X', rest @ ..] => {
+                self.note("parameters", input, rest, Meaning::Words("(void)"));
+                return Ok((rest, (List::EMPTY, false)));
+            }
+            [b'@', ..] => return expected(input, "a parameter"),
+            _ => {}
+        }
+        let open = self.tree.arena.open_list();
+        loop {
+            if let [end @ (b'@' | b'Z'), rest @ ..] = input {
+                return Ok((rest, (self.tree.arena.close_list(open), *end == b'Z')));
+            }
+            let param;
+            (input, param) = self.parameter(input)?;
+            self.tree.arena.push_item(param);
+        }
+    }
+
+    /// `parameter = parameter-reference | type`
+    #[inline(always)]
+    fn parameter<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        if let [digit @ b'0'..=b'9', rest @ ..] = input {
+            let Some(&param) = self.tables.params.as_slice().get(usize::from(digit - b'0')) else {
+                return fail(input, ErrorKind::BadReference);
+            };
+            self.note("parameter-reference", input, rest, Meaning::Node(param));
+            return Ok((rest, param));
+        }
+        let known_names = self.tables.names.len();
+        let (rest, mut param) = self.ty(input)?;
+        if input.len() - rest.len() > 1 {
+            // A type that brought in a new name cannot be a repeat.
+            if self.tables.names.len() == known_names && self.tables.params.len() > 0 {
+                param = self.set_apart(param);
+            }
+            if let Some(kind) = self.budget.overrun() {
+                return fail(input, kind);
+            }
+            if let Some(slot) = self.tables.params.push(param) {
+                self.note("parameter", input, rest, Meaning::Slot(slot, param));
+            }
+        }
+        Ok((rest, param))
+    }
+
+    /// Marks a parameter that was spelled out although its like has a slot: the compiler saw a
+    /// difference that the symbol does not show.
+    #[inline(never)]
+    fn set_apart(&mut self, ty: NodeId) -> NodeId {
+        let mut comparison = Comparison { tree: self.tree, budget: &mut self.budget };
+        let alike =
+            self.tables.params.as_slice().iter().filter(|&&known| match comparison.tree[known] {
+                Node::Distinct { ty: known, .. } => comparison.same(known, ty),
+                _ => comparison.same(known, ty),
+            });
+        match alike.count() as u32 {
+            0 => ty,
+            mark => self.tree.add(Node::Distinct { mark, ty }),
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! The printer, in the spelling of llvm-undname.
+
+mod names;
+mod strings;
+mod symbols;
+mod types;
+mod values;
+
+use alloc::vec::Vec;
+
+use super::budget::Budget;
+use super::parse::Meaning;
+use super::tree::{Node, NodeId, Quals, Tree};
+use crate::support::{Error, ErrorKind, Limits, List, OpenRegion, Output, Region, Span};
+
+/// Which parts of a symbol are printed. By default, all of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PrintOptions {
+    /// Without it, a function or variable is printed as its name alone.
+    pub params: bool,
+    pub access_specifier: bool,
+    pub calling_convention: bool,
+    pub return_type: bool,
+    /// `static`, `virtual` and `extern "C"`.
+    pub member_type: bool,
+    pub variable_type: bool,
+}
+
+impl Default for PrintOptions {
+    fn default() -> Self {
+        Self {
+            params: true,
+            access_specifier: true,
+            calling_convention: true,
+            return_type: true,
+            member_type: true,
+            variable_type: true,
+        }
+    }
+}
+
+/// The printer's reusable storage.
+#[derive(Clone, Default)]
+pub(crate) struct Printer {
+    open_scopes: Vec<OpenRegion>,
+}
+
+impl core::fmt::Debug for Printer {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Printer").finish_non_exhaustive()
+    }
+}
+
+impl Printer {
+    /// Appends the text of the symbol `root`.
+    pub fn print(
+        &mut self,
+        tree: &Tree,
+        root: NodeId,
+        options: &PrintOptions,
+        limits: &Limits,
+        out: &mut Output,
+    ) -> Result<(), Error> {
+        let mut writer = self.writer(tree, limits, out);
+        writer.options = PrintOptions { params: true, ..*options };
+        if options.params {
+            writer.symbol(root);
+        } else {
+            writer.symbol_name(root);
+        }
+        writer.finish()
+    }
+
+    /// Appends the text of one piece of a symbol.
+    pub(super) fn print_meaning(
+        &mut self,
+        tree: &Tree,
+        meaning: Meaning,
+        limits: &Limits,
+        out: &mut Output,
+    ) -> Result<(), Error> {
+        let mut writer = self.writer(tree, limits, out);
+        match meaning {
+            Meaning::Node(id) | Meaning::Slot(_, id) => writer.any(id),
+            Meaning::Path(path) => writer.path(path),
+            Meaning::Words(words) => writer.out.push(words),
+            Meaning::Quals(Quals::NONE) => writer.out.push("unqualified"),
+            Meaning::Quals(quals) => writer.qualifiers(quals),
+            Meaning::Class(class) if class.access.is_none() => writer.out.push("non-member"),
+            Meaning::Class(class) => writer.function_class(class),
+            Meaning::OwnTables | Meaning::Retry => {}
+        }
+        writer.finish()
+    }
+
+    #[inline]
+    fn writer<'a>(
+        &'a mut self,
+        tree: &'a Tree,
+        limits: &Limits,
+        out: &'a mut Output,
+    ) -> Writer<'a> {
+        let (options, budget) = (PrintOptions::default(), Budget::new(limits));
+        Writer { tree, out, options, budget, open_scopes: &mut self.open_scopes }
+    }
+}
+
+/// One pass over a tree. Past a limit it writes nothing more, and `finish` says so.
+struct Writer<'a> {
+    tree: &'a Tree,
+    out: &'a mut Output,
+    options: PrintOptions,
+    budget: Budget,
+    open_scopes: &'a mut Vec<OpenRegion>,
+}
+
+impl Writer<'_> {
+    #[inline]
+    fn finish(self) -> Result<(), Error> {
+        let full = self.out.is_full().then_some(ErrorKind::OutputLimit);
+        full.or(self.budget.overrun()).map_or(Ok(()), |kind| Err(Error::new(kind, 0)))
+    }
+
+    /// Writes something that can contain itself.
+    #[inline(always)]
+    fn nested(&mut self, write: impl FnOnce(&mut Self)) {
+        if !self.out.is_full() && self.budget.enter() {
+            write(self);
+            self.budget.leave();
+        }
+    }
+
+    #[inline(always)]
+    fn region(&mut self, region: Region, write: impl FnOnce(&mut Self)) {
+        let open = self.out.begin(region);
+        write(self);
+        self.out.end(open);
+    }
+
+    /// Writes a part that llvm-undname's switches do not reach.
+    #[inline(always)]
+    fn in_full(&mut self, write: impl FnOnce(&mut Self)) {
+        let options = core::mem::take(&mut self.options);
+        write(self);
+        self.options = options;
+    }
+
+    #[inline(always)]
+    fn text(&mut self, span: Span) {
+        self.out.push_span(&self.tree.text, span);
+    }
+
+    /// Keeps the next word apart from the last one.
+    #[inline(always)]
+    fn space(&mut self) {
+        if self.out.last().is_some_and(|last| last.is_ascii_alphanumeric() || last == b'>') {
+            self.out.push(" ");
+        }
+    }
+
+    #[inline(always)]
+    fn separated(&mut self, list: List, separator: &str, mut write: impl FnMut(&mut Self, NodeId)) {
+        for (index, &item) in self.tree[list].iter().enumerate() {
+            if index > 0 {
+                self.out.push(separator);
+            }
+            write(self, item);
+        }
+    }
+
+    /// A node of any kind.
+    fn any(&mut self, id: NodeId) {
+        match self.tree[id] {
+            Node::Operator(super::tables::Operator::Constructor) => self.out.push("constructor"),
+            Node::Operator(super::tables::Operator::Destructor) => self.out.push("destructor"),
+            Node::PackMark(super::tree::PackMark::Boundary) => self.out.push("next pack"),
+            Node::PackMark(_) => self.out.push("empty pack"),
+            // Each of these leaves the nodes of the others alone.
+            _ => {
+                self.piece(id);
+                self.argument(id);
+                self.symbol(id);
+            }
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! Types. A declarator wraps around a name, so a type has a left part and a right part.
+
+use super::Writer;
+use crate::msvc::tree::{Node, NodeId, Path, PointerKind, Quals, Signature, TagKind};
+use crate::support::{List, Region};
+
+impl Writer<'_> {
+    #[inline]
+    pub(super) fn ty(&mut self, id: NodeId) {
+        if self.left(id, Quals::NONE) {
+            self.right(id, Quals::NONE);
+        }
+    }
+
+    /// Writes what precedes the name, qualified by `extra` too. Says whether there is a right part.
+    #[inline]
+    pub(super) fn left(&mut self, id: NodeId, extra: Quals) -> bool {
+        let mut has_right = false;
+        self.nested(|w| has_right = w.unguarded_left(id, extra));
+        has_right
+    }
+
+    fn unguarded_left(&mut self, id: NodeId, extra: Quals) -> bool {
+        match self.tree[id] {
+            Node::Builtin(builtin) => self.out.push(builtin.text()),
+            Node::Tag { kind, path } => {
+                match kind {
+                    TagKind::Union => self.out.push("union "),
+                    TagKind::Struct => self.out.push("struct "),
+                    TagKind::Class => self.out.push("class "),
+                    TagKind::Enum => self.out.push("enum "),
+                }
+                self.path(path);
+            }
+            Node::Pointer { kind, quals, pointee_quals, class, pointee } => {
+                return self.pointer_left(kind, quals | extra, class, pointee, pointee_quals);
+            }
+            Node::Escaped { quals, ty } | Node::Returned { quals, ty } => {
+                return self.left(ty, quals | extra);
+            }
+            Node::ArrayArgument(ty) | Node::Distinct { ty, .. } => return self.left(ty, extra),
+            _ => return self.rare_left(id, extra),
+        }
+        self.trailing_qualifiers(extra);
+        false
+    }
+
+    #[inline(never)]
+    fn rare_left(&mut self, id: NodeId, extra: Quals) -> bool {
+        match self.tree[id] {
+            Node::Array { element, .. } => {
+                let (element, quals) = match self.tree[element] {
+                    Node::Escaped { quals, ty } => (ty, quals | extra),
+                    _ => (element, extra),
+                };
+                self.left(element, Quals::NONE);
+                self.trailing_qualifiers(quals);
+                true
+            }
+            Node::Signature(signature) => {
+                self.result_left(&signature);
+                if self.options.calling_convention {
+                    self.out.push(signature.convention.text());
+                }
+                true
+            }
+            Node::Placeholder { name } => {
+                self.piece(name);
+                false
+            }
+            _ => false,
+        }
+    }
+
+    #[inline]
+    pub(super) fn pointer_left(
+        &mut self,
+        kind: PointerKind,
+        quals: Quals,
+        class: Path,
+        pointee: NodeId,
+        pointee_quals: Quals,
+    ) -> bool {
+        let target = &self.tree[pointee];
+        let has_right = match target {
+            Node::Signature(signature) => {
+                self.function_pointer_result(signature);
+                true
+            }
+            _ => self.left(pointee, pointee_quals),
+        };
+        self.space();
+        if quals.has(Quals::UNALIGNED) {
+            self.out.push("__unaligned ");
+        }
+        match target {
+            Node::Array { .. } => self.out.push("("),
+            Node::Signature(signature) => {
+                self.out.push("(");
+                self.out.push(signature.convention.text());
+                self.out.push(" ");
+            }
+            _ => {}
+        }
+        if !class.is_empty() {
+            self.path(class);
+            self.out.push("::");
+        }
+        let managed = quals.has(Quals::HANDLE | Quals::TRACKING);
+        match kind {
+            PointerKind::Pointer if !managed => self.out.push("*"),
+            PointerKind::LValueReference if !managed => self.out.push("&"),
+            PointerKind::Pointer | PointerKind::Block => self.out.push("^"),
+            PointerKind::LValueReference => self.out.push("%"),
+            PointerKind::RValueReference => self.out.push("&&"),
+        }
+        if quals.has(Quals::CONST | Quals::VOLATILE | Quals::RESTRICT) {
+            self.qualifiers(quals);
+        }
+        has_right
+    }
+
+    /// Of the switches, this result gets only the one that drops calling conventions, and always.
+    #[inline(never)]
+    fn function_pointer_result(&mut self, signature: &Signature) {
+        self.in_full(|w| {
+            w.options.calling_convention = false;
+            w.result_left(signature);
+        });
+    }
+
+    fn result_left(&mut self, signature: &Signature) {
+        if let Some(result) = signature.result.filter(|_| self.options.return_type) {
+            self.left(result, Quals::NONE);
+            self.out.push(" ");
+        }
+    }
+
+    /// Writes what follows the name.
+    pub(super) fn right(&mut self, id: NodeId, extra: Quals) {
+        self.nested(|w| match w.tree[id] {
+            Node::Pointer { pointee, pointee_quals, .. } => w.pointer_right(pointee, pointee_quals),
+            Node::Array { dimensions, element } => {
+                for &dimension in &w.tree[dimensions] {
+                    w.out.push("[");
+                    if !matches!(w.tree[dimension], Node::Integer { magnitude: 0, .. }) {
+                        w.argument(dimension);
+                    }
+                    w.out.push("]");
+                }
+                w.right(element, Quals::NONE);
+            }
+            Node::Signature(signature) => {
+                w.parameters(&signature, extra);
+                if let Some(result) = signature.result.filter(|_| w.options.return_type) {
+                    w.right(result, Quals::NONE);
+                }
+            }
+            Node::Escaped { quals, ty } | Node::Returned { quals, ty } => {
+                w.right(ty, quals | extra)
+            }
+            Node::ArrayArgument(ty) | Node::Distinct { ty, .. } => w.right(ty, extra),
+            _ => {}
+        });
+    }
+
+    pub(super) fn pointer_right(&mut self, pointee: NodeId, pointee_quals: Quals) {
+        if matches!(self.tree[pointee], Node::Array { .. } | Node::Signature(_)) {
+            self.out.push(")");
+        }
+        self.right(pointee, pointee_quals);
+    }
+
+    /// `(...)` and the qualifiers after it.
+    pub(super) fn parameters(&mut self, signature: &Signature, extra: Quals) {
+        let open = self.out.begin(Region::Params);
+        if signature.params.is_empty() && !signature.variadic {
+            self.out.push("(void)");
+        } else {
+            self.out.push("(");
+            self.parameter_list(signature.params, signature.explicit_object);
+            if signature.variadic {
+                self.out.push(if signature.params.is_empty() { "" } else { ", " });
+                self.region(Region::Item, |w| w.out.push("..."));
+            }
+            self.out.push(")");
+        }
+        self.out.end(open);
+        let quals = signature.this.unwrap_or_default() | extra;
+        if signature.noexcept || quals | Quals::PTR64 != Quals::PTR64 {
+            self.region(Region::Qualifiers, |w| w.function_qualifiers(quals, signature.noexcept));
+        }
+    }
+
+    #[inline(always)]
+    fn parameter_list(&mut self, params: List, mut explicit_object: bool) {
+        self.separated(params, ", ", |w, param| {
+            let open = w.out.begin(Region::Item);
+            if core::mem::take(&mut explicit_object) {
+                w.out.push("this ");
+            }
+            w.ty(param);
+            w.out.end(open);
+        });
+    }
+
+    fn function_qualifiers(&mut self, quals: Quals, noexcept: bool) {
+        self.trailing_qualifiers(quals);
+        if quals.has(Quals::UNALIGNED) {
+            self.out.push(" __unaligned");
+        }
+        if noexcept {
+            self.out.push(" noexcept");
+        }
+        if quals.has(Quals::LVALUE) {
+            self.out.push(" &");
+        } else if quals.has(Quals::RVALUE) {
+            self.out.push(" &&");
+        }
+    }
+
+    #[inline(always)]
+    fn trailing_qualifiers(&mut self, quals: Quals) {
+        if quals.has(Quals::CONST | Quals::VOLATILE | Quals::RESTRICT) {
+            self.out.push(" ");
+            self.qualifiers(quals);
+        }
+    }
+
+    pub(super) fn qualifiers(&mut self, quals: Quals) {
+        match quals.cv() {
+            Quals::NONE => {}
+            Quals::CONST => self.out.push("const"),
+            Quals::VOLATILE => self.out.push("volatile"),
+            _ => self.out.push("const volatile"),
+        }
+        if quals.has(Quals::RESTRICT) {
+            self.out.push(if quals.cv() == Quals::NONE { "__restrict" } else { " __restrict" });
+        }
+    }
+}
