@@ -6,8 +6,16 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod demangler;
+mod gpu;
 mod itanium;
 mod msvc;
+mod options;
 mod support;
+mod symbol;
 
+pub use demangler::{Demangler, demangle};
+pub use gpu::{Abi, CuidRecipe, Role};
+pub use options::{Gpu, Options, Style};
 pub use support::{Error, ErrorKind, Limits};
+pub use symbol::{Part, Symbol};

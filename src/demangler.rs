@@ -1,0 +1,188 @@
+//! The reusable demangler.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::gpu::{Extent, Origin, Reader, Role};
+use crate::options::Options;
+use crate::support::{Error, ErrorKind, Output};
+use crate::symbol::{Symbol, write_entity};
+
+/// Demangles one symbol with the default options. For many, keep a [`Demangler`].
+///
+/// ```
+/// assert_eq!(kmangle::demangle("_Z19__device_stub__fillPfi")?, "fill(float*, int) [stub]");
+/// assert_eq!(kmangle::demangle("?f@ns@@YAXH@Z")?, "void __cdecl ns::f(int)");
+/// assert_eq!(kmangle::demangle("_Z1fPX").unwrap_err().offset(), 5);
+/// # Ok::<(), kmangle::Error>(())
+/// ```
+pub fn demangle(symbol: impl AsRef<[u8]>) -> Result<String, Error> {
+    Demangler::default().demangle(symbol).map(String::from)
+}
+
+/// A demangler that keeps its buffers from symbol to symbol, and allocates nothing once warm.
+///
+/// ```
+/// let mut demangler = kmangle::Demangler::default();
+/// for symbol in ["_Z5saxpyPf", "_Z5saxpyPf.kd", "main"] {
+///     println!("{}", demangler.demangle(symbol).unwrap_or(symbol));
+/// }
+/// ```
+#[derive(Clone, Debug)]
+pub struct Demangler {
+    options: Options,
+    reader: Reader,
+    text: Output,
+    entity: Vec<u8>,
+}
+
+impl Default for Demangler {
+    fn default() -> Self {
+        Self::new(Options::default())
+    }
+}
+
+impl Demangler {
+    /// A demangler that reads and prints as `options` say.
+    pub fn new(options: Options) -> Self {
+        let text = Output::new(&options.limits);
+        Self { options, reader: Reader::default(), text, entity: Vec::new() }
+    }
+
+    /// The options that it was made with.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// The text of `symbol`. A C name without a GPU decoration is [`ErrorKind::NotMangled`].
+    ///
+    /// ```
+    /// let mut demangler = kmangle::Demangler::default();
+    /// assert_eq!(demangler.demangle("_ZL2skPi.intern.b04f")?, "sk(int*) [tu b04f]");
+    /// assert_eq!(demangler.demangle("main").unwrap_err().kind(), kmangle::ErrorKind::NotMangled);
+    /// # Ok::<(), kmangle::Error>(())
+    /// ```
+    pub fn demangle(&mut self, symbol: impl AsRef<[u8]>) -> Result<&str, Error> {
+        let symbol = symbol.as_ref();
+        as_str(self.text_of(symbol, Origin::Gpu)?, symbol)
+    }
+
+    /// As [`demangle`](Self::demangle), for names whose identifiers need not be UTF-8.
+    ///
+    /// ```
+    /// let mut demangler = kmangle::Demangler::default();
+    /// assert_eq!(demangler.demangle_bytes(b"_Z4caf\xE9v")?, b"caf\xE9()");
+    /// # Ok::<(), kmangle::Error>(())
+    /// ```
+    pub fn demangle_bytes(&mut self, symbol: impl AsRef<[u8]>) -> Result<&[u8], Error> {
+        self.text_of(symbol.as_ref(), Origin::Gpu)
+    }
+
+    /// Appends the text of `symbol` to `text`, which an error leaves as it was.
+    ///
+    /// ```
+    /// let mut line = String::from("in ");
+    /// kmangle::Demangler::default().demangle_into("_Z4mainv", &mut line)?;
+    /// assert_eq!(line, "in main()");
+    /// # Ok::<(), kmangle::Error>(())
+    /// ```
+    pub fn demangle_into(
+        &mut self,
+        symbol: impl AsRef<[u8]>,
+        text: &mut String,
+    ) -> Result<(), Error> {
+        text.push_str(self.demangle(symbol)?);
+        Ok(())
+    }
+
+    /// The text for a word of running text, if the word is surely a symbol: it holds a mangled
+    /// name or a prefix that GPU toolchains reserve.
+    ///
+    /// ```
+    /// let mut demangler = kmangle::Demangler::default();
+    /// assert_eq!(demangler.demangle_word("__device_stub__fill").unwrap(), b"fill [stub]");
+    /// assert_eq!(demangler.demangle_word("notes.kd"), None);
+    /// ```
+    pub fn demangle_word(&mut self, word: impl AsRef<[u8]>) -> Option<&[u8]> {
+        let types = core::mem::take(&mut self.options.types);
+        let is_symbol = self.text_of(word.as_ref(), Origin::Reserved).is_ok();
+        self.options.types = types;
+        is_symbol.then_some(self.text.as_bytes())
+    }
+
+    /// The role of `symbol`, and no text. Parameters are skipped where they cannot change the
+    /// answer, so a fault in them may go unnoticed.
+    ///
+    /// ```
+    /// use kmangle::{Demangler, Role};
+    ///
+    /// assert_eq!(Demangler::default().role("_Z19__device_stub__fillPfi")?, Role::Stub);
+    /// # Ok::<(), kmangle::Error>(())
+    /// ```
+    pub fn role(&mut self, symbol: impl AsRef<[u8]>) -> Result<Role, Error> {
+        self.reader.read(symbol.as_ref(), &self.options, Extent::Name)?;
+        Ok(self.reader.role())
+    }
+
+    /// What [`Symbol::entity`] gives, or `""` if there is none. It skips parameters as
+    /// [`role`](Self::role) does.
+    ///
+    /// ```
+    /// let mut demangler = kmangle::Demangler::default();
+    /// assert_eq!(demangler.entity("_ZN2ns19__device_stub__axpyIfEEvT_")?, "ns::axpy");
+    /// # Ok::<(), kmangle::Error>(())
+    /// ```
+    pub fn entity(&mut self, symbol: impl AsRef<[u8]>) -> Result<&str, Error> {
+        let symbol = symbol.as_ref();
+        self.reader.read(symbol, &self.options, Extent::Name)?;
+        self.text.reset(true);
+        let options = Options { params: false, ..self.options.clone() };
+        self.reader.print_entity(symbol, &options, &mut self.text)?;
+        self.entity.clear();
+        write_entity(&self.text, &mut self.entity);
+        as_str(&self.entity, symbol)
+    }
+
+    /// `symbol` with its text, parts, role and TU id. A plain C name is a symbol too.
+    ///
+    /// ```
+    /// let symbol = kmangle::Demangler::default().parse("_ZN2ns4axpyIfEEvT_.kd")?;
+    /// assert_eq!(symbol.entity(), Some("ns::axpy"));
+    /// # Ok::<(), kmangle::Error>(())
+    /// ```
+    pub fn parse(&mut self, symbol: impl AsRef<[u8]>) -> Result<Symbol, Error> {
+        let bytes = symbol.as_ref();
+        self.reader.read(bytes, &self.options, Extent::Whole)?;
+        let input = as_str(bytes, bytes)?;
+        self.text.reset(true);
+        self.reader.print(bytes, &self.options, &mut self.text)?;
+        self.entity.clear();
+        write_entity(&self.text, &mut self.entity);
+        if !self.reader.says_more_than_a_c_name(bytes, Origin::Gpu, self.options.style) {
+            self.text.reset(true);
+            self.reader.print_verbatim(bytes, &mut self.text);
+        }
+        let (text, entity) = (as_str(self.text.as_bytes(), bytes)?, as_str(&self.entity, bytes)?);
+        Ok(Symbol::new(input, text, entity, self.text.outline(), &mut self.reader, &self.options))
+    }
+
+    /// The text of `symbol`, if it is mangled or has a decoration at least as sure as `origin`.
+    fn text_of(&mut self, symbol: &[u8], origin: Origin) -> Result<&[u8], Error> {
+        let extent = if self.options.params { Extent::Whole } else { Extent::Name };
+        self.reader.read(symbol, &self.options, extent)?;
+        if !self.reader.says_more_than_a_c_name(symbol, origin, self.options.style) {
+            return Err(Error::new(ErrorKind::NotMangled, 0));
+        }
+        self.text.reset(false);
+        self.reader.print(symbol, &self.options, &mut self.text)?;
+        Ok(self.text.as_bytes())
+    }
+}
+
+/// `text` as a string. If it is none, the error points at the cause in `symbol`.
+fn as_str<'a>(text: &'a [u8], symbol: &[u8]) -> Result<&'a str, Error> {
+    str::from_utf8(text).map_err(|_| {
+        let offset = str::from_utf8(symbol).err().map_or(0, |error| error.valid_up_to());
+        Error::new(ErrorKind::NotUtf8, offset)
+    })
+}

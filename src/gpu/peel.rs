@@ -1,0 +1,178 @@
+//! Takes the decorations off a symbol, from the outside in.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::form::{Form, Layer, Origin, Shown};
+use super::forms::{ANY_UNDERSCORE, AROUND_NAMES, MODULE_NAMES, OTHER_SUFFIX};
+use super::pattern::Values;
+use crate::support::{Error, ErrorKind};
+
+/// What the decorations were around.
+pub(super) enum Inside {
+    /// A name that the callback has parsed.
+    Mangled(Range<usize>),
+    /// A name of a whole module, which is the last layer.
+    Module(Range<usize>),
+    /// Anything else.
+    Other(Range<usize>),
+}
+
+pub(super) struct Peeler<'a> {
+    pub symbol: &'a [u8],
+    /// Whether to read more than the reference tools do.
+    pub knows_gpu: bool,
+    pub strip_underscore: bool,
+    pub max_layers: usize,
+}
+
+impl Peeler<'_> {
+    /// Lists the decorations in `layers`, outermost first. `parse` is shown what is left after each
+    /// one, until it finds a mangled name at the start and says where that name ends.
+    pub fn peel(
+        &self,
+        layers: &mut Vec<Layer>,
+        mut parse: impl FnMut(Range<usize>) -> Result<Option<usize>, Error>,
+    ) -> Result<Inside, Error> {
+        let mut mangled: Option<Range<usize>> = None;
+        let mut rest = self.start(layers);
+        loop {
+            if mangled.is_none()
+                && let Some(end) = parse(rest.clone())?
+            {
+                mangled = Some(rest.start..end);
+                if end > rest.end {
+                    // The name's last identifier was taken for a suffix.
+                    rest = self.start(layers);
+                }
+            }
+            if mangled.as_ref() == Some(&rest) {
+                return Ok(Inside::Mangled(rest));
+            }
+            if mangled.is_none()
+                && self.knows_gpu
+                && let Some(layer) = module_name(self.symbol, &rest)
+            {
+                layers.push(layer);
+                return Ok(Inside::Module(rest));
+            }
+            let Some(layer) = self.outermost(&rest, mangled.as_ref()) else { break };
+            if layers.len() >= self.max_layers {
+                return Err(Error::new(ErrorKind::DepthLimit, layer.inner.end));
+            }
+            rest = layer.inner.clone();
+            push_merging_suffixes(layers, layer);
+        }
+        match mangled {
+            Some(name) if name.start == rest.start => {
+                Err(Error::new(ErrorKind::UnexpectedByte, name.end)
+                    .expecting("a suffix or the end of the symbol"))
+            }
+            _ => Ok(Inside::Other(rest)),
+        }
+    }
+
+    fn start(&self, layers: &mut Vec<Layer>) -> Range<usize> {
+        let whole = 0..self.symbol.len();
+        layers.clear();
+        if self.strip_underscore {
+            layers.extend(ANY_UNDERSCORE.take_off(self.symbol, whole.clone()));
+        }
+        layers.last().map_or(whole, |layer| layer.inner.clone())
+    }
+
+    /// The outermost decoration of `rest` that leaves the `mangled` name whole.
+    fn outermost(&self, rest: &Range<usize>, mangled: Option<&Range<usize>>) -> Option<Layer> {
+        let spares_name = |layer: &Layer| {
+            mangled
+                .is_none_or(|name| layer.inner.start <= name.start && name.end <= layer.inner.end)
+        };
+        candidates(&self.symbol[rest.clone()])
+            .filter(|form| self.knows_gpu || matches!(form.shown, Shown::Before(_)))
+            .filter_map(|form| form.take_off(self.symbol, rest.clone()))
+            .find(spares_name)
+            .or_else(|| self.other_suffix(rest, mangled))
+    }
+
+    /// The last piece that starts with `.`, `@`, `$` or `_$_`, which is how PTX spells a dot.
+    fn other_suffix(&self, rest: &Range<usize>, mangled: Option<&Range<usize>>) -> Option<Layer> {
+        let floor = mangled.map_or(rest.start + 1, |name| name.end);
+        let tail = self.symbol.get(floor..rest.end)?;
+        let at = memchr::memrchr3(b'.', b'@', b'$', tail)?;
+        let is_escape = tail[at..].starts_with(b"$_") && tail[..at].ends_with(b"_");
+        let at = match tail[at] {
+            b'$' if is_escape && self.knows_gpu => at - 1,
+            // A C identifier may hold a dollar.
+            b'$' if mangled.is_none() && &tail[at..] != b"$local" => {
+                memchr::memrchr2(b'.', b'@', tail)?
+            }
+            _ => at,
+        };
+        let (outer, inner) = (rest.clone(), rest.start..floor + at);
+        Some(Layer { form: &OTHER_SUFFIX, values: Values::default(), outer, inner })
+    }
+}
+
+fn push_merging_suffixes(layers: &mut Vec<Layer>, layer: Layer) {
+    match layers.last_mut() {
+        Some(last) if last.form.shown == Shown::Suffix && layer.form.shown == Shown::Suffix => {
+            last.inner = layer.inner;
+        }
+        _ => layers.push(layer),
+    }
+}
+
+/// Reads `symbol[name]` as one of the names that belong to a whole module.
+pub(super) fn module_name(symbol: &[u8], name: &Range<usize>) -> Option<Layer> {
+    MODULE_NAMES.iter().find_map(|form| form.match_whole(symbol, name.clone()))
+}
+
+/// Whether a symbol that starts with a mangled name may have a GPU decoration after it.
+pub(super) fn may_have_gpu_suffix(symbol: &[u8]) -> bool {
+    memchr::memchr2(b'.', b'$', symbol).is_some()
+        || symbol.starts_with(b"_") && memchr::memchr(b'@', symbol).is_some()
+        || candidates(symbol).any(|form| form.origin != Origin::Platform && form.is_on(symbol))
+}
+
+/// A set of positions in `AROUND_NAMES`.
+type Forms = u128;
+
+/// The forms whose first two bytes and last byte agree with `name`, in the order of the table.
+fn candidates(name: &[u8]) -> impl Iterator<Item = &'static Form> {
+    static FIRST: [Forms; 256] = forms_by_byte(Some(0));
+    static SECOND: [Forms; 256] = forms_by_byte(Some(1));
+    static LAST: [Forms; 256] = forms_by_byte(None);
+    let mut forms = match *name {
+        [first, second, ..] => {
+            FIRST[first as usize] & SECOND[second as usize] & LAST[name[name.len() - 1] as usize]
+        }
+        _ => 0,
+    };
+    core::iter::from_fn(move || {
+        let form = AROUND_NAMES.get(forms.trailing_zeros() as usize)?;
+        forms &= forms - 1;
+        Some(form)
+    })
+}
+
+/// For each byte, the forms that allow it at `position` of the prefix, or else as the last byte.
+const fn forms_by_byte(position: Option<usize>) -> [Forms; 256] {
+    assert!(AROUND_NAMES.len() < Forms::BITS as usize);
+    let mut table = [0; 256];
+    let mut cell = 0;
+    while cell < AROUND_NAMES.len() * 256 {
+        let (index, byte) = (cell / 256, cell as u8);
+        let (prefix, suffix) = (AROUND_NAMES[index].prefix.0, AROUND_NAMES[index].suffix.0);
+        let allowed = match (position, suffix.as_bytes()) {
+            (Some(at), _) if at < prefix.len() => {
+                prefix.as_bytes()[at] == byte || prefix.as_bytes()[at] == b'{'
+            }
+            (None, [.., b'{', b'n', b'}']) => byte.is_ascii_digit(),
+            (None, [.., last]) => *last == byte || *last == b'}',
+            _ => true,
+        };
+        table[byte as usize] |= (allowed as Forms) << index;
+        cell += 1;
+    }
+    table
+}
