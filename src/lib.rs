@@ -7,6 +7,8 @@ extern crate alloc;
 extern crate std;
 
 mod demangler;
+#[cfg(feature = "std")]
+mod filter;
 mod gpu;
 mod itanium;
 mod msvc;
@@ -15,6 +17,8 @@ mod support;
 mod symbol;
 
 pub use demangler::{Demangler, demangle};
+#[cfg(feature = "std")]
+pub use filter::Filter;
 pub use gpu::{Abi, CuidRecipe, Role};
 pub use options::{Gpu, Options, Style};
 pub use support::{Error, ErrorKind, Limits};

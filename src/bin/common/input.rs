@@ -40,25 +40,46 @@ pub fn read_file(path: &Path) -> Result<String, Fatal> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// Calls `answer` with the number (from 1) and the trimmed bytes of each line of standard input.
+/// A line of standard input.
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    /// From 1.
+    pub number: usize,
+    /// Without the white space around it.
+    pub text: &'a [u8],
+}
+
+/// Calls `answer` with all the lines of standard input that have arrived, again and again.
 /// `out` is flushed before each wait for input, so that a caller can go line by line.
+pub fn for_each_batch<W: Write>(
+    out: &mut W,
+    mut answer: impl FnMut(&mut W, Vec<Line>) -> Result<(), Fatal>,
+) -> Result<(), Fatal> {
+    let unreadable = |error| Fatal::unreadable(Path::new("standard input"), error);
+    let input = decoded(io::stdin(), Bom::Strip).map_err(unreadable)?;
+    let mut input = BufReader::with_capacity(256 << 10, input);
+    let (mut batch, mut numbers) = (Vec::new(), 1..);
+    while input.read_until(b'\n', &mut batch).map_err(unreadable)? > 0 {
+        let arrived = memchr::memrchr(b'\n', input.buffer()).map_or(0, |last| last + 1);
+        batch.extend_from_slice(&input.buffer()[..arrived]);
+        input.consume(arrived);
+        let lines = batch.split_inclusive(|&byte| byte == b'\n').zip(&mut numbers);
+        answer(
+            out,
+            lines.map(|(text, number)| Line { number, text: text.trim_ascii() }).collect(),
+        )?;
+        out.flush()?;
+        batch.clear();
+    }
+    Ok(())
+}
+
+/// As [`for_each_batch`], with the number and the text of one line at a time.
 pub fn for_each_line<W: Write>(
     out: &mut W,
     mut answer: impl FnMut(&mut W, usize, &[u8]) -> Result<(), Fatal>,
 ) -> Result<(), Fatal> {
-    let unreadable = |error| Fatal::unreadable(Path::new("standard input"), error);
-    let input = decoded(io::stdin(), Bom::Strip).map_err(unreadable)?;
-    let mut input = BufReader::with_capacity(64 << 10, input);
-    let mut line = Vec::new();
-    for number in 1.. {
-        if !input.buffer().contains(&b'\n') {
-            out.flush()?;
-        }
-        line.clear();
-        if input.read_until(b'\n', &mut line).map_err(unreadable)? == 0 {
-            break;
-        }
-        answer(out, number, line.trim_ascii())?;
-    }
-    Ok(())
+    for_each_batch(out, |out, lines| {
+        lines.iter().try_for_each(|line| answer(out, line.number, line.text))
+    })
 }

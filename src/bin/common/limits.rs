@@ -41,14 +41,18 @@ impl LimitArgs {
         limits
     }
 
+    /// The bytes of stack that a thread needs to keep to `limits`.
+    pub fn stack_size(limits: &Limits) -> usize {
+        limits.depth.max(Limits::default().depth) as usize * Self::STACK_PER_LEVEL
+    }
+
     /// Runs `work` on a stack that is deep enough for `limits`.
     pub fn with_stack<T: Send>(limits: &Limits, work: impl FnOnce() -> T + Send) -> T {
         if limits.depth <= Limits::default().depth {
             return work();
         }
         std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new()
-                .stack_size(limits.depth as usize * Self::STACK_PER_LEVEL);
+            let thread = std::thread::Builder::new().stack_size(Self::stack_size(limits));
             let thread = thread.spawn_scoped(scope, work).expect("a thread can be started");
             thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })

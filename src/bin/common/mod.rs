@@ -8,6 +8,6 @@ mod output;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use exit::{Fatal, Outcome, run};
-pub use input::{Bom, decoded, for_each_line, read_file};
+pub use input::{Bom, Line, decoded, for_each_batch, for_each_line, read_file};
 pub use limits::LimitArgs;
 pub use output::{Colours, Stdout, printable, stdout, write_json};

@@ -2,16 +2,16 @@
 
 use std::borrow::Cow;
 use std::fmt::{self, Display};
-use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use clap::builder::styling::Style;
 
 /// Buffered standard output.
-pub type Stdout = BufWriter<StdoutLock<'static>>;
+pub type Stdout = BufWriter<io::Stdout>;
 
-/// Locks and buffers standard output.
+/// Buffers standard output.
 pub fn stdout() -> Stdout {
-    BufWriter::with_capacity(64 << 10, io::stdout().lock())
+    BufWriter::with_capacity(64 << 10, io::stdout())
 }
 
 /// Whether a stream takes colour: only a terminal does, and never with `NO_COLOR`.

@@ -1,0 +1,69 @@
+//! `kdemangle`: symbols, alone or inside any text, as source names.
+
+mod answer;
+mod args;
+#[path = "../common/mod.rs"]
+pub mod common;
+mod json;
+mod lines;
+mod response_file;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use kmangle::Filter;
+
+use answer::{Answerer, report};
+use args::{Args, Format};
+use common::{Bom, Fatal, LimitArgs, Outcome, Stdout};
+
+fn main() -> ExitCode {
+    common::run(|out| {
+        let args = Args::parse_from(response_file::expand(std::env::args_os())?);
+        LimitArgs::with_stack(&args.options().limits, || {
+            if !args.symbols.is_empty() {
+                answer_arguments(&args, out)
+            } else if args.json || args.explain {
+                lines::answer_lines(&args, out)
+            } else {
+                filter(&args, out)
+            }
+        })
+    })
+}
+
+fn answer_arguments(args: &Args, out: &mut Stdout) -> Result<Outcome, Fatal> {
+    let mut answerer = Answerer::new(args);
+    let mut outcome = Outcome::Success;
+    for symbol in args.symbols.iter().map(|symbol| symbol.as_encoded_bytes()) {
+        if let Some(error) = answerer.answer(out, symbol)?.filter(|_| args.strict) {
+            out.flush()?;
+            report(None, symbol, error);
+            outcome = Outcome::Refused;
+        }
+    }
+    Ok(outcome)
+}
+
+fn filter(args: &Args, out: &mut Stdout) -> Result<Outcome, Fatal> {
+    let mut input = common::decoded(io::stdin(), Bom::Keep)?;
+    let mut filter = Filter::new(args.options()).quotes(args.cxxfilt.quote);
+    if let Some(jobs) = args.jobs {
+        filter = filter.jobs(jobs);
+    }
+    let mut outcome = Outcome::Success;
+    // The filter does its own buffering.
+    let out = out.get_mut();
+    if args.cxxfilt.format == Format::None {
+        io::copy(&mut input, out)?;
+    } else if args.strict {
+        filter.run_strict(input, out, |line, symbol, error| {
+            report(Some(line), symbol, error);
+            outcome = Outcome::Refused;
+        })?;
+    } else {
+        filter.run(input, out)?;
+    }
+    Ok(outcome)
+}

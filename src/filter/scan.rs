@@ -1,0 +1,115 @@
+//! The shapes of words in running text.
+//!
+//! A *token* is a run of bytes that a symbol of any ABI could hold, and nothing but a separator
+//! ends it, so text can be cut between tokens without changing the result. A *word* is the part of
+//! a token that could be one symbol.
+//!
+//! The byte tests use `|` and `&`, not branches, so that the compiler runs them on whole blocks.
+
+/// A byte of a C or Itanium symbol, with its suffixes.
+pub(super) fn is_word(byte: u8) -> bool {
+    ((byte | 0x20).wrapping_sub(b'a') < 26)
+        | (byte.wrapping_sub(b'0') < 10)
+        | (byte == b'_')
+        | (byte == b'.')
+        | (byte == b'$')
+}
+
+fn is_microsoft(byte: u8) -> bool {
+    is_word(byte) | (byte == b'?') | (byte == b'@')
+}
+
+pub(super) fn is_token(byte: u8) -> bool {
+    is_microsoft(byte) | (byte >= 0x80) | matches!(byte, b'<' | b'>' | b'-' | b'[')
+}
+
+/// Whether a piece that every symbol holds could start here: `?`, `_Z`, `_R`, `__`, `_GLOBAL_`,
+/// `.nv.`, `.amdgcn.`, `.offloading.`, `.omp_offloading.` or `amdgpu.max_`.
+fn is_anchor(first: u8, second: u8, third: u8) -> bool {
+    let pair = |a, b| (second == a) & (third == b);
+    let after_underscore =
+        (second == b'Z') | (second == b'R') | (second == b'_') | pair(b'G', b'L');
+    let after_dot = pair(b'n', b'v') | pair(b'a', b'm') | pair(b'o', b'f') | pair(b'o', b'm');
+    (first == b'?')
+        | ((first == b'u') & pair(b'.', b'm'))
+        | ((first == b'_') & after_underscore)
+        | ((first == b'.') & after_dot)
+}
+
+/// The first place from `from` on that could be inside a symbol. No symbol is shorter than the
+/// three bytes that this looks at.
+pub(super) fn next_anchor(text: &[u8], mut from: usize) -> Option<usize> {
+    const BLOCK: usize = 32;
+    while let Some(block) = text[from..].first_chunk::<{ BLOCK + 2 }>() {
+        if (0..BLOCK).fold(false, |any, i| any | is_anchor(block[i], block[i + 1], block[i + 2])) {
+            break;
+        }
+        from += BLOCK;
+    }
+    let found = text[from..].array_windows().position(|&[a, b, c]| is_anchor(a, b, c));
+    found.map(|offset| from + offset)
+}
+
+/// Where the bytes from `from` on stop being ones that `belongs` accepts.
+pub(super) fn end_of(belongs: impl Fn(u8) -> bool, text: &[u8], mut from: usize) -> usize {
+    while let Some(block) = text[from..].first_chunk::<16>() {
+        if !block.iter().fold(true, |all, &byte| all & belongs(byte)) {
+            break;
+        }
+        from += block.len();
+    }
+    from + text[from..].iter().take_while(|&&byte| belongs(byte)).count()
+}
+
+/// The end of a word that may hold letters outside ASCII. Quotes such as `’` end it.
+pub(super) fn end_of_unicode(text: &[u8], mut at: usize) -> usize {
+    loop {
+        at = end_of(is_word, text, at);
+        match letter_at(text, at) {
+            Some(letter) => at += letter.len_utf8(),
+            None => return at,
+        }
+    }
+}
+
+/// The end of an MSVC word, which may hold names such as `<lambda_1>` and `<unnamed-type-x>`.
+pub(super) fn end_of_microsoft(text: &[u8], mut at: usize) -> usize {
+    loop {
+        at = end_of(is_microsoft, text, at);
+        if let Some(letter) = letter_at(text, at) {
+            at += letter.len_utf8();
+        } else if text.get(at) == Some(&b'<') {
+            let close =
+                end_of(|byte| is_word(byte) | (byte == b'-') | (byte >= 0x80), text, at + 1);
+            match text[close..] {
+                [b'>', next, ..] if is_microsoft(next) => at = close + 1,
+                _ => return at,
+            }
+        } else {
+            return at;
+        }
+    }
+}
+
+/// The character at `at`, if it is outside ASCII and could be part of an identifier.
+fn letter_at(text: &[u8], at: usize) -> Option<char> {
+    let rest = text.get(at..).filter(|rest| rest.first().is_some_and(|byte| !byte.is_ascii()))?;
+    let letter = rest[..rest.len().min(4)].utf8_chunks().next()?.valid().chars().next()?;
+    let is_mark_or_emoji = matches!(letter, '\u{300}'..='\u{36f}' | '\u{10000}'..);
+    (letter.is_alphanumeric() || is_mark_or_emoji).then_some(letter)
+}
+
+/// How far back from a word the filter ever looks.
+pub(super) const LOOK_BEHIND: usize = 32;
+
+/// Where the word at `start` really starts: in coloured output, the end of an escape sequence such
+/// as `ESC[1;31m` is glued to it.
+pub(super) fn past_escape_sequence(text: &[u8], start: usize) -> usize {
+    let before = &text[start.saturating_sub(LOOK_BEHIND)..start];
+    let parameters = before.iter().rev().take_while(|byte| matches!(byte, b'0'..=b'9' | b';'));
+    if !before[..before.len() - parameters.count()].ends_with(b"\x1b[") {
+        return start;
+    }
+    let last = end_of(|byte| byte.is_ascii_digit(), text, start);
+    if text.get(last).is_some_and(u8::is_ascii_alphabetic) { last + 1 } else { start }
+}
