@@ -4,11 +4,11 @@ use core::ops::Range;
 
 use memchr::memmem::Finder;
 
-use super::form::Layer;
+use super::form::{Form, Layer};
 use super::forms::{ANONYMOUS_NAMESPACE, INTERNAL_NAMESPACE, STUB_GUARD, STUB_STATIC};
 use super::pattern::Values;
 use super::reader::{Core, Reader};
-use super::trees::{Root, range_of};
+use super::trees::Root;
 use crate::itanium::tables::Special;
 use crate::itanium::tree::{Id, Node};
 use crate::support::{Error, Limits};
@@ -39,8 +39,10 @@ impl Reader {
             _ => (&STUB_STATIC, root),
         };
         let Node::Local { function, .. } = tree[name] else { return Ok(false) };
-        let Some(stub) = self.trees.identifier(Root::Itanium(function)) else { return Ok(false) };
-        if !self.read_nvcc_stub(symbol, self.in_symbol(stub), limits)? {
+        let Some(stub) = self.reserved_identifier(symbol, Root::Itanium(function)) else {
+            return Ok(false);
+        };
+        if !self.read_nvcc_stub(symbol, stub, limits)? {
             return Ok(false);
         }
         let values = Values { text: variable, ..Values::default() };
@@ -61,33 +63,38 @@ impl Reader {
     }
 
     fn search_tu_namespaces(&mut self, symbol: &[u8]) {
+        let tree = &mut self.trees.itanium;
         let mut first = None;
-        for id in (0..self.trees.itanium.arena.len()).map(Id::from_index) {
-            let tree = &self.trees.itanium;
+        for id in (0..tree.arena.len()).map(Id::from_index) {
             let Node::Nested { scope, name } = tree[id] else { continue };
             let Node::Identifier { text, .. } = tree[tree.unqualified(scope)] else { continue };
-            let namespace = self.in_symbol(range_of(text));
-            // An edited identifier is not in the symbol, and is not a namespace.
-            if namespace.end > symbol.len() {
-                continue;
+            let Some(form) = tu_namespace(&tree[text]) else { continue };
+            if form.is(&INTERNAL_NAMESPACE) && matches!(tree[scope], Node::Identifier { .. }) {
+                tree.arena[id] = tree[name];
             }
-            let internal = INTERNAL_NAMESPACE.match_whole(symbol, namespace.clone());
-            let internal =
-                internal.filter(|layer| is_module_id(&symbol[layer.values.tu_id.clone()]));
-            if internal.is_some() && matches!(tree[scope], Node::Identifier { .. }) {
-                self.trees.itanium.arena[id] = tree[name];
-            }
-            first =
-                first.or(internal).or_else(|| ANONYMOUS_NAMESPACE.match_whole(symbol, namespace));
+            first = first.or(Some((form, text)));
         }
+        let layer = first.and_then(|(form, text)| {
+            form.match_whole(symbol, self.locate(symbol, &self.trees.itanium[text])?)
+        });
         let id = |layer: &Layer| &symbol[layer.values.tu_id.clone()];
-        if let Some(layer) = first.filter(|new| self.layers.iter().all(|old| id(old) != id(new))) {
+        if let Some(layer) = layer.filter(|new| self.layers.iter().all(|old| id(old) != id(new))) {
             self.layers.push(layer);
         }
     }
 }
 
+/// The form of `namespace`, if nvcc made it up for one translation unit.
+pub(super) fn tu_namespace(namespace: &[u8]) -> Option<&'static Form> {
+    // Only the start decides, so that a long identifier in many names costs little.
+    let start = &namespace[..namespace.len().min(32)];
+    [&INTERNAL_NAMESPACE, &ANONYMOUS_NAMESPACE].into_iter().find(|form| {
+        form.match_whole(start, 0..start.len())
+            .is_some_and(|it| is_module_id(&start[it.values.tu_id]))
+    })
+}
+
 /// Whether `id` starts as nvcc's module ids do, with the eight hex digits of a checksum.
-fn is_module_id(id: &[u8]) -> bool {
+pub(super) fn is_module_id(id: &[u8]) -> bool {
     matches!(id.first_chunk::<9>(), Some([hash @ .., b'_']) if hash.iter().all(u8::is_ascii_hexdigit))
 }

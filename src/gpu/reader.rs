@@ -4,6 +4,8 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use memchr::memmem;
+
 use super::form::{Layer, Origin};
 use super::forms::{self, NVCC_STUB, ON_IDENTIFIERS};
 use super::nvcc::TuNamespaces;
@@ -89,15 +91,16 @@ impl Reader {
         }
         self.layers.clear();
         let mut parsed = None;
-        if !options.strip_underscore && Trees::starts_name(symbol) {
+        if !options.strip_underscore {
             let name_will_do = extent == Extent::Name && !may_have_gpu_suffix(symbol);
             let extent = if name_will_do { Extent::Name } else { Extent::Whole };
-            let (root, end) = self.trees.parse(symbol, extent, &options.limits)?;
-            if end == symbol.len() || name_will_do {
+            parsed = self.trees.parse(symbol, extent, &options.limits)?;
+            if let Some((root, end)) = parsed
+                && (end == symbol.len() || name_will_do && root.abi() == Abi::Itanium)
+            {
                 self.found_mangled(symbol, 0..symbol.len(), root);
                 return Ok(());
             }
-            parsed = Some((root, end));
         }
         self.peel(symbol, options, parsed)
     }
@@ -116,9 +119,9 @@ impl Reader {
             max_layers: options.limits.depth as usize,
         };
         let inside = peeler.peel(&mut self.layers, |rest| {
-            if parsed.is_none() && Trees::starts_name(&symbol[rest.clone()]) {
+            if parsed.is_none() {
                 let name = self.trees.parse(&symbol[rest.start..], Extent::Whole, &options.limits);
-                parsed = Some(name.map_err(|error| error.shifted(rest.start))?);
+                parsed = name.map_err(|error| error.shifted(rest.start))?;
             }
             Ok(parsed.map(|(_, len)| rest.start + len))
         })?;
@@ -176,16 +179,18 @@ impl Reader {
     #[inline]
     pub fn read_identifier(&mut self, symbol: &[u8], limits: &Limits) -> Result<(), Error> {
         let identifier = match &self.core {
-            Core::C(name) => Some(name.clone()),
-            Core::Mangled(root) => self.trees.identifier(*root).map(|at| self.in_symbol(at)),
-            Core::Rust(_) | Core::Module => None,
+            Core::C(name) if symbol[name.clone()].starts_with(b"__") => Some(name.clone()),
+            Core::Mangled(root) => self.reserved_identifier(symbol, *root),
+            _ => None,
         };
-        match identifier {
-            Some(name) if symbol[name.clone()].starts_with(b"__") => {
-                self.read_reserved_identifier(symbol, name, limits)
-            }
-            _ => Ok(()),
-        }
+        identifier.map_or(Ok(()), |name| self.read_reserved_identifier(symbol, name, limits))
+    }
+
+    /// Where the entity's own identifier is, if it starts with two underscores.
+    #[inline]
+    pub(super) fn reserved_identifier(&self, symbol: &[u8], root: Root) -> Option<Range<usize>> {
+        let identifier = self.trees.identifier(root).filter(|name| name.starts_with(b"__"))?;
+        self.locate(symbol, identifier)
     }
 
     fn read_reserved_identifier(
@@ -236,10 +241,10 @@ impl Reader {
         Ok(true)
     }
 
-    /// A range of the tree's text, as a range of the symbol.
-    #[inline]
-    pub(super) fn in_symbol(&self, range: Range<usize>) -> Range<usize> {
-        self.tree_start + range.start..self.tree_start + range.end
+    /// Where an identifier of the tree is spelled in the symbol.
+    pub(super) fn locate(&self, symbol: &[u8], identifier: &[u8]) -> Option<Range<usize>> {
+        let start = self.tree_start + memmem::find(&symbol[self.tree_start..], identifier)?;
+        Some(start..start + identifier.len())
     }
 
     /// Reads `kernel`, which a clone names, with a reader and a buffer of its own.

@@ -1,11 +1,19 @@
 //! One face for the two ABIs.
 
-use core::ops::Range;
-
 use super::{Abi, Extent};
-use crate::options::Options;
-use crate::support::{Error, ErrorKind, Limits, Output, Span};
-use crate::{itanium, msvc};
+use crate::msvc;
+use crate::options::{Options, Style};
+use crate::support::{Error, Limits, Output};
+
+/// Refuses every Itanium name.
+mod itanium {
+    pub(crate) use crate::itanium::tree::{self, Tree};
+    use crate::support::{Error, ErrorKind, Limits};
+
+    pub fn parse(_: &mut Tree, _: &[u8], _: &Limits) -> Result<(tree::Id, usize), Error> {
+        Err(Error::new(ErrorKind::NotMangled, 0))
+    }
+}
 
 /// A parsed name, in one of the [`Trees`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,41 +31,101 @@ impl Root {
     }
 }
 
+/// A tree for each ABI, and what prints it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Trees {
-    pub itanium: itanium::tree::Tree,
+    pub itanium: itanium::Tree,
+    /// For a name that may turn out to be none, while `itanium` is still needed.
+    spare: itanium::Tree,
+    pub msvc: msvc::Tree,
+    msvc_printer: msvc::Printer,
 }
 
 impl Trees {
-    pub fn starts_name(text: &[u8]) -> bool {
-        text.starts_with(b"_Z") || text.starts_with(b"?")
+    /// Parses the name at the start of `text` and says how long it is, if one starts there.
+    #[inline]
+    pub fn parse(
+        &mut self,
+        text: &[u8],
+        extent: Extent,
+        limits: &Limits,
+    ) -> Result<Option<(Root, usize)>, Error> {
+        if text.starts_with(b"_Z") {
+            let _ = extent;
+            let (root, len) = itanium::parse(&mut self.itanium, text, limits)?;
+            return Ok(Some((Root::Itanium(root), len)));
+        }
+        if !msvc::starts_name(text) {
+            return Ok(None);
+        }
+        let name = msvc::parse(&mut self.msvc, text, limits);
+        let name = name.map(|(root, len)| (Root::Msvc(root), len));
+        // `.PEAH` names a type, but `.L_Z1fv` and `._Z1fv` only start like that.
+        let is_unsure = text[0] != b'?' && !text.contains(&b'?');
+        match name {
+            Ok((_, len)) if is_unsure && len < text.len() => Ok(None),
+            Err(error) if is_unsure && !error.kind().is_limit() => Ok(None),
+            name => name.map(Some),
+        }
     }
 
-    pub fn parse(&mut self, _: &[u8], _: Extent, _: &Limits) -> Result<(Root, usize), Error> {
-        Err(Error::new(ErrorKind::NotMangled, 0))
+    /// Parses all of `text` as an Itanium type.
+    pub fn parse_type(&mut self, text: &[u8], limits: &Limits) -> Option<Root> {
+        let (root, len) = itanium::parse(&mut self.itanium, text, limits).ok()?;
+        (len == text.len()).then_some(Root::Itanium(root))
     }
 
-    pub fn parse_type(&mut self, _: &[u8], _: &Limits) -> Option<Root> {
-        None
+    /// If all of `text` is an Itanium name, replaces the tree with it. Only a limit is an error.
+    pub fn parse_instead(&mut self, text: &[u8], limits: &Limits) -> Result<Option<Root>, Error> {
+        match itanium::parse(&mut self.spare, text, limits) {
+            Ok((root, len)) if len == text.len() => {
+                core::mem::swap(&mut self.itanium, &mut self.spare);
+                Ok(Some(Root::Itanium(root)))
+            }
+            Err(error) if error.kind().is_limit() => Err(error),
+            _ => Ok(None),
+        }
     }
 
-    pub fn parse_instead(&mut self, _: &[u8], _: &Limits) -> Result<Option<Root>, Error> {
-        Ok(None)
+    /// The entity's own identifier. Operators and special names have none.
+    #[inline]
+    pub fn identifier(&self, root: Root) -> Option<&[u8]> {
+        match root {
+            Root::Itanium(root) => None,
+            Root::Msvc(root) => self.msvc.entity_identifier(root),
+        }
     }
 
-    pub fn identifier(&self, _: Root) -> Option<Range<usize>> {
-        None
+    /// Gives the entity another identifier, if it has one.
+    pub fn set_identifier(&mut self, root: Root, identifier: &[u8]) -> Root {
+        match root {
+            Root::Itanium(id) => {
+                let identifier = self.itanium.text.add(identifier);
+
+                root
+            }
+            Root::Msvc(id) => {
+                self.msvc.set_entity_identifier(id, identifier).map_or(root, Root::Msvc)
+            }
+        }
     }
 
-    pub fn set_identifier(&mut self, root: Root, _: &[u8]) -> Root {
-        root
+    #[inline]
+    pub fn print(&mut self, root: Root, options: &Options, out: &mut Output) -> Result<(), Error> {
+        let Options { params, ref limits, .. } = *options;
+        match root {
+            Root::Itanium(root) => Ok(()),
+            Root::Msvc(root) => {
+                let options = msvc::PrintOptions {
+                    params,
+                    access_specifier: options.access_specifier,
+                    calling_convention: options.calling_convention,
+                    return_type: options.return_type,
+                    member_type: options.member_type,
+                    variable_type: options.variable_type,
+                };
+                self.msvc_printer.print(&self.msvc, root, &options, limits, out)
+            }
+        }
     }
-
-    pub fn print(&mut self, _: Root, _: &Options, _: &mut Output) -> Result<(), Error> {
-        Err(Error::new(ErrorKind::NotMangled, 0))
-    }
-}
-
-pub(super) fn range_of(span: Span) -> Range<usize> {
-    span.start as usize..(span.start + span.len) as usize
 }
