@@ -6,6 +6,15 @@ use crate::msvc::tables::Operator;
 use crate::msvc::tree::{Node, NodeId, Path};
 use crate::support::{ErrorKind, Parsed, Trace, expected, fail};
 
+const INTERFACE_KINDS: [&str; 4] = ["PublicNonVirtuals", "ProtectedNonVirtuals", "Statics", "Factory"];
+
+/// Whether the arguments of an implicit interface name a class. One whose arguments do not is
+/// also a valid pair of identifiers, and is read as llvm-undname reads it.
+fn holds_paths(template: &[u8]) -> bool {
+    let args = word(template).and_then(|(rest, _)| word(rest));
+    args.is_ok_and(|(_, args)| !INTERFACE_KINDS.iter().any(|kind| args.ends_with(kind.as_bytes())))
+}
+
 impl<T: Trace<Meaning>> Parser<'_, T> {
     /// `path = name { scope } "@"`
     pub(super) fn path<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Path> {
@@ -72,7 +81,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
                 Ok((rest, template))
             }
             [b'?', ..] => expected(input, "a name"),
-            [b'_', b'_', b'I', b'?', b'$', ..] => self.implicit_interface(input),
+            [b'_', b'_', b'I', b'?', b'$', rest @ ..] if holds_paths(rest) => self.implicit_interface(input),
             _ => self.simple_name(input),
         }
     }
@@ -124,12 +133,10 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     /// `implicit-interface = "__I?$" identifier { argument } interface-kind "@"`
     #[inline(never)]
     fn implicit_interface<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
-        const KINDS: [&str; 4] =
-            ["PublicNonVirtuals@", "ProtectedNonVirtuals@", "Statics@", "Factory@"];
         let (kind, template) = self.with_own_tables(&input[5..], |parser, input| {
             let (mut rest, name) = parser.simple_name(input)?;
             let open = parser.tree.arena.open_list();
-            while !KINDS.iter().any(|kind| rest.starts_with(kind.as_bytes())) {
+            while !INTERFACE_KINDS.iter().any(|kind| rest.starts_with(kind.as_bytes())) {
                 let arg;
                 (rest, arg) = parser.argument(rest)?;
                 parser.tree.arena.push_item(arg);

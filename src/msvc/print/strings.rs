@@ -38,9 +38,11 @@ impl Writer<'_> {
             2 => (2, "u\""),
             _ => (1, "\""),
         };
-        let cut_short = (kept as u64) < length;
+        let has_terminator = kept as u64 >= length;
+        // cl.exe leaves the terminator out, which llvm-undname allows for in a wide literal.
+        let cut_short = if wide { length > 2 * KEPT_BYTES } else { !has_terminator };
         self.out.push(opening);
-        for _ in usize::from(!cut_short)..kept / size {
+        for _ in usize::from(has_terminator && !cut_short)..kept / size {
             let unit = bytes.by_ref().take(size).fold(0, |unit, byte| unit << 8 | u32::from(byte));
             // Only `wchar_t` is written with its high byte first.
             self.character(if wide { unit } else { unit.swap_bytes() >> (32 - 8 * size) });
