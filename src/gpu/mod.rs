@@ -1,6 +1,7 @@
 //! The GPU layer: the decorations that toolchains put on and around names of either ABI.
 
 mod abi;
+pub(crate) mod cross_abi;
 pub(crate) mod cuid;
 mod form;
 pub(crate) mod forms;

@@ -6,7 +6,8 @@ use crate::msvc::tables::Operator;
 use crate::msvc::tree::{Node, NodeId, Path};
 use crate::support::{ErrorKind, Parsed, Trace, expected, fail};
 
-const INTERFACE_KINDS: [&str; 4] = ["PublicNonVirtuals", "ProtectedNonVirtuals", "Statics", "Factory"];
+const INTERFACE_KINDS: [&str; 4] =
+    ["PublicNonVirtuals", "ProtectedNonVirtuals", "Statics", "Factory"];
 
 /// Whether the arguments of an implicit interface name a class. One whose arguments do not is
 /// also a valid pair of identifiers, and is read as llvm-undname reads it.
@@ -81,7 +82,9 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
                 Ok((rest, template))
             }
             [b'?', ..] => expected(input, "a name"),
-            [b'_', b'_', b'I', b'?', b'$', rest @ ..] if holds_paths(rest) => self.implicit_interface(input),
+            [b'_', b'_', b'I', b'?', b'$', rest @ ..] if holds_paths(rest) => {
+                self.implicit_interface(input)
+            }
             _ => self.simple_name(input),
         }
     }
