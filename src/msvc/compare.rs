@@ -73,6 +73,8 @@ impl Parts {
             | Node::LocalScope { function: id, .. }
             | Node::Initializer { target: id, .. }
             | Node::InitializerPointer(id)
+            | Node::ExitThunk(id)
+            | Node::Arm64ec(id)
             | Node::Placeholder { name: id }
             | Node::Escaped { ty: id, .. }
             | Node::Returned { ty: id, .. }

@@ -81,6 +81,8 @@ pub(crate) enum Node {
     LiteralOperator {
         suffix: NodeId,
     },
+    /// `operator $exit_thunk`: ARM64EC's thunk for an operator that has no scope to carry the tag.
+    ExitThunk(NodeId),
     /// `?$ name args @`. An argument is a type, a value, a `PackMark` or an `Alias`.
     Template {
         name: NodeId,
@@ -296,7 +298,7 @@ pub(crate) enum Node {
         checksum: Span,
         bytes: Span,
     },
-    /// `??@ md5 @`, and `??_R4@` after it for a complete object locator. The span is all of it.
+    /// `??@ md5 @`, then `??_R4@` for an object locator or `$$h@` on ARM64EC. The span is all of it.
     Hashed(Span),
     /// `? label ?0? function @4HA`: a cleanup or catch block. `function` has tables of its own.
     Funclet {
@@ -325,6 +327,8 @@ pub(crate) enum Node {
         head: Span,
         function: NodeId,
     },
+    /// A `Variable` or `VirtualCall` with `$$h` after its path. (A function has `Marks`.)
+    Arm64ec(NodeId),
     /// `symbol ::<! module >`
     InModule {
         symbol: NodeId,

@@ -95,6 +95,10 @@ impl Writer<'_> {
                 self.byte(b'?');
                 self.out.push(operator.code());
             }
+            Node::ExitThunk(operator) => {
+                self.piece(operator);
+                self.out.push("$exit_thunk");
+            }
             Node::LiteralOperator { suffix } => {
                 self.out.push("?__K");
                 self.piece(suffix);

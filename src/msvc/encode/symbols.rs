@@ -76,6 +76,10 @@ impl Writer<'_> {
     }
 
     pub(super) fn symbol(&mut self, id: NodeId) {
+        let (id, mark) = match self.tree[id] {
+            Node::Arm64ec(symbol) => (symbol, "$$h"),
+            _ => (id, ""),
+        };
         self.nested(|w| match w.tree[id] {
             Node::Function { path, marks, class, adjustments, signature } => {
                 w.byte(b'?');
@@ -90,6 +94,7 @@ impl Writer<'_> {
             Node::Variable { path, storage, ty, quals, class } => {
                 w.byte(b'?');
                 w.path(path);
+                w.out.push(mark);
                 w.byte(match storage {
                     Storage::StaticMember(access) => b'0' + access as u8,
                     Storage::Global => b'3',
@@ -98,6 +103,13 @@ impl Writer<'_> {
                 w.ty(ty);
                 w.modifiers(quals);
                 w.pointee_qualifiers(quals, class);
+            }
+            Node::VirtualCall { path, offset, convention } => {
+                w.named(path);
+                w.out.push(mark);
+                w.out.push("$B");
+                w.number(offset);
+                w.out.push([b'A', convention.code()]);
             }
             _ => w.special_symbol(id),
         });
@@ -149,12 +161,6 @@ impl Writer<'_> {
             Node::Table { path, code, quals, bases } => {
                 self.named(path);
                 self.table(code, quals, bases);
-            }
-            Node::VirtualCall { path, offset, convention } => {
-                self.named(path);
-                self.out.push("$B");
-                self.number(offset);
-                self.out.push([b'A', convention.code()]);
             }
             Node::Guard { path, visible, index } => {
                 self.named(path);

@@ -16,6 +16,10 @@ fn holds_paths(template: &[u8]) -> bool {
     args.is_ok_and(|(_, args)| !INTERFACE_KINDS.iter().any(|kind| args.ends_with(kind.as_bytes())))
 }
 
+fn starts_variable(encoding: &[u8]) -> bool {
+    matches!(encoding, [b'0'..=b'4', ..] | [b'$', b'$', b'h', b'0'..=b'4', ..])
+}
+
 impl<T: Trace<Meaning>> Parser<'_, T> {
     /// `path = name { scope } "@"`
     pub(super) fn path<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Path> {
@@ -55,7 +59,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
         let open = self.tree.arena.open_list();
         let as_function = self.scopes(name, input, scopes);
         let read = match as_function {
-            Ok((rest @ [b'0'..=b'4', ..], _)) => scopes.len() - rest.len(),
+            Ok((rest, _)) if starts_variable(rest) => scopes.len() - rest.len(),
             _ if is_bad_reference(&as_function) => scopes.len(),
             _ => return as_function,
         };
@@ -67,7 +71,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
         self.note("", scopes, scopes, Meaning::Retry);
         self.remember_name(name, input, scopes);
         match self.scopes(name, input, scopes)? {
-            parsed @ ([b'0'..=b'4', ..], _) => Ok(parsed),
+            (rest, path) if starts_variable(rest) => Ok((rest, path)),
             _ => as_function.and_then(|_| fail(scopes, ErrorKind::BadReference)),
         }
     }
@@ -155,7 +159,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
         Ok((rest, name))
     }
 
-    /// `operator = "?" operator-code | "?__K" simple-name`
+    /// `operator = "?" operator-code [ "$exit_thunk" ] | "?__K" simple-name`
     fn operator<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         let code = &input[1..];
         if let Some(rest) = code.strip_prefix(b"__K") {
@@ -168,7 +172,11 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
             }
             Some(operator) => {
                 let rest = &code[operator.code().len()..];
-                self.make("operator", input, rest, Node::Operator(operator))
+                let (rest, name) = self.make("operator", input, rest, Node::Operator(operator))?;
+                match rest.strip_prefix(b"$exit_thunk") {
+                    Some(rest) => self.make("operator", input, rest, Node::ExitThunk(name)),
+                    None => Ok((rest, name)),
+                }
             }
         }
     }

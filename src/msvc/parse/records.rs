@@ -53,6 +53,7 @@ fn after_auxiliary_head(input: &[u8]) -> Option<&[u8]> {
         "__unwindfunclet$",
         "__unwindtable$",
     ];
+    let input = if input.starts_with(b"___") { &input[1..] } else { input };
     let rest = KINDS.iter().find_map(|kind| input.strip_prefix(kind.as_bytes()))?;
     let numbered: Parsed<_> = opt((digit1, tag("$"))).parse(rest);
     numbered.ok().map(|(rest, _)| rest).filter(|rest| rest.starts_with(b"?"))

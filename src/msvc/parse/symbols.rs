@@ -95,6 +95,10 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     fn encoding<'a>(&mut self, path: Path, start: &[u8], input: &'a [u8]) -> Parsed<'a, NodeId> {
         match input {
             [b'0'..=b'9', ..] | [b'$', b'B' | b'C', ..] => self.data(path, start, input),
+            [b'$', b'$', b'h', b'0'..=b'4', ..] | [b'$', b'$', b'h', b'$', b'B', ..] => {
+                let (rest, symbol) = self.data(path, start, &input[3..])?;
+                Ok((rest, self.tree.add(Node::Arm64ec(symbol))))
+            }
             _ => self.function(path, start, input),
         }
     }
@@ -249,7 +253,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
         self.make("string-literal", input, rest, node)
     }
 
-    /// `hashed = "?@" digest "@" [ "??_R4@" ]`
+    /// `hashed = "?@" digest "@" [ "??_R4@" ] [ "$$h@" ]`
     #[inline(never)]
     fn hashed<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         let digest = &input[3..];
@@ -258,6 +262,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
             return expected(&digest[digits..], "32 hexadecimal digits");
         }
         let (rest, _) = optional(literal(&digest[digits..], "@")?.0, "??_R4@");
+        let (rest, _) = optional(rest, "$$h@");
         self.make("hashed", input, rest, Node::Hashed(self.span(input, rest)))
     }
 

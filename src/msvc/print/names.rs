@@ -124,6 +124,10 @@ impl Writer<'_> {
                 self.piece(template);
                 self.text(suffix);
             }
+            Node::ExitThunk(operator) => {
+                self.special_name(self.tree[operator]);
+                self.out.push("$exit_thunk");
+            }
             Node::Interface(path) => {
                 self.out.push("[");
                 self.path(path);

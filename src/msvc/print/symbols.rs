@@ -163,6 +163,7 @@ impl Writer<'_> {
                 }
                 self.symbol_path(path, None);
             }
+            Node::Arm64ec(symbol) => self.symbol(symbol),
             Node::Table { path, quals, bases, .. } => self.table(path, quals, bases),
             Node::VirtualCall { path, offset, convention } => {
                 self.region(Region::Specifiers, |w| {
