@@ -1,4 +1,12 @@
-//! The Itanium C++ ABI.
+//! The Itanium C++ ABI, as clang, GCC and nvcc use it.
 
+mod edit;
+mod locate;
+mod parse;
+mod print;
 pub(crate) mod tables;
 pub(crate) mod tree;
+
+pub(crate) use parse::{parse, parse_type};
+pub(crate) use print::{PrintOptions, Printer};
+pub(crate) use tree::Tree;

@@ -16,6 +16,8 @@ pub(crate) type Id = crate::support::Id<Node>;
 pub(crate) struct Tree {
     pub arena: Arena<Node>,
     pub text: Text,
+    /// How much of `text` is the input.
+    pub(super) input_len: usize,
     /// The substitution table that the parser built.
     pub(super) substitutions: Vec<Id>,
     /// Whether the nodes are shared exactly where the symbol has substitutions. The parser leaves
@@ -127,8 +129,8 @@ pub(crate) enum Node {
     Throws(List),
     /// `A size? _ element`. `size` is `Verbatim` digits or an expression.
     Array { size: Option<Id>, element: Id },
-    /// `Dv size? _ element`
-    Vector { size: Option<Id>, element: Id },
+    /// `Dv [_] size _ element`. GCC puts the underscore before an expression.
+    Vector { size: Id, element: Id, underscored: bool },
     /// `M class member`
     MemberPointer { class: Id, member: Id },
     /// `T_`, `T0_`, `TL0__`: `level` and `index` count from 0. It binds where it is used.
@@ -233,6 +235,13 @@ impl Tree {
         self.arena.add(node)
     }
 
+    pub(super) fn clear_nodes(&mut self) {
+        self.arena.clear();
+        self.substitutions.clear();
+        self.distinct.clear();
+        self.shared_as_parsed = false;
+    }
+
     /// Adds an identifier with external linkage.
     pub fn add_identifier(&mut self, text: &[u8]) -> Id {
         let text = self.text.add(text);
@@ -249,6 +258,16 @@ impl Tree {
             name = inner;
         }
         name
+    }
+
+    /// Whether a function of this name has its return type in its symbol.
+    #[inline]
+    pub fn spells_result(&self, name: Id) -> bool {
+        matches!(self[self.innermost(name)], Node::Template { .. })
+            && !matches!(
+                self[self.unqualified(name)],
+                Node::Constructor { .. } | Node::Destructor { .. } | Node::Conversion(_)
+            )
     }
 
     /// The last component of `name`, without template arguments, ABI tags or module.

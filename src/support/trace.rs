@@ -17,6 +17,9 @@ pub(crate) struct Piece<Meaning> {
 pub(crate) trait Trace<Node> {
     /// Called as each production ends, so inner ones come first.
     fn record(&mut self, piece: Piece<Node>);
+
+    /// Called when the parser starts over, so that what was recorded no longer holds.
+    fn restart(&mut self) {}
 }
 
 impl<Node> Trace<Node> for () {
@@ -27,5 +30,9 @@ impl<Node> Trace<Node> for () {
 impl<Node> Trace<Node> for &mut Vec<Piece<Node>> {
     fn record(&mut self, piece: Piece<Node>) {
         self.push(piece);
+    }
+
+    fn restart(&mut self) {
+        self.clear();
     }
 }

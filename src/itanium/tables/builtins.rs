@@ -87,6 +87,14 @@ table! {
     AmdgpuBarrier "u34__amdgpu_named_workgroup_barrier_t" ("__amdgpu_named_workgroup_barrier_t", Cast)
 }
 
+impl Builtin {
+    /// The type whose whole code is `letter`.
+    #[inline(always)]
+    pub fn from_letter(letter: u8) -> Option<Self> {
+        Self::ALL[..=Self::Pixel as usize].get(usize::from(Self::FIRST_WITH[usize::from(letter)])).copied()
+    }
+}
+
 const CHAR_TRAITS: &[&str] = &["char", "std::char_traits<char>"];
 
 table! {

@@ -28,6 +28,19 @@ pub(crate) enum Precedence {
     Comma,
 }
 
+impl Precedence {
+    /// The next level that binds more tightly.
+    pub fn tighter(self) -> Self {
+        #[rustfmt::skip]
+        const LEVELS: [Precedence; 18] = [
+            P::Primary, P::Postfix, P::Unary, P::Cast, P::MemberPointer, P::Multiplicative,
+            P::Additive, P::Shift, P::Spaceship, P::Relational, P::Equality, P::BitAnd, P::BitXor,
+            P::BitOr, P::And, P::Or, P::Conditional, P::Assignment,
+        ];
+        LEVELS[(self as usize).saturating_sub(1)]
+    }
+}
+
 /// One step in reading or writing the operands of an operator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operand {

@@ -1,0 +1,134 @@
+//! Template arguments, template parameter declarations and constraints.
+
+use nom::bytes::complete::take_while;
+
+use super::{Dialect, Parser, end};
+use crate::itanium::tree::{Id, Node};
+use crate::support::{List, Parsed, Trace, expected, optional};
+
+fn starts_param_decl(input: &[u8]) -> bool {
+    matches!(input, [b'T', b'y' | b'k' | b'n' | b't' | b'p', ..])
+}
+
+impl<T: Trace<Id>> Parser<'_, T> {
+    /// `template-args = "I" { template-arg } [ requires-clause ] "E"`, applied to `name`.
+    pub(super) fn template_args<'a>(&mut self, input: &'a [u8], name: Id) -> Parsed<'a, Id> {
+        if let Node::Template { .. } = self.tree[name] {
+            return expected(input, "no second list of template arguments");
+        }
+        let continues = |rest: &[u8]| !matches!(rest, [b'E' | b'Q', ..]);
+        let (rest, args) = self.list_while(&input[1..], continues, Self::template_arg)?;
+        let (rest, requires) = self.requires_clause(rest)?;
+        self.make("template-args", input, end(rest)?.0, Node::Template { name, args, requires })
+    }
+
+    /// ```text
+    /// template-arg = type | literal | "X" expression "E" | ( "J" | "I" ) { template-arg } "E"
+    ///              | param-decl template-arg
+    /// ```
+    #[inline(always)]
+    pub(super) fn template_arg<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
+        match input {
+            [b'L', ..] => self.deeper(input, Self::literal),
+            [b'X' | b'J' | b'I', ..] => self.deeper(input, Self::compound_arg),
+            _ if starts_param_decl(input) => self.deeper(input, Self::compound_arg),
+            _ => self.ty(input),
+        }
+    }
+
+    #[inline(never)]
+    fn compound_arg<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
+        let (rest, node) = match input {
+            [b'X', rest @ ..] => {
+                let (rest, expression) = self.expression(rest)?;
+                (end(rest)?.0, Node::ExpressionArg(expression))
+            }
+            [kind @ (b'J' | b'I'), rest @ ..] => {
+                let (rest, items) = self.list_until(rest, b'E', Self::template_arg)?;
+                (rest, Node::Pack { items, old_spelling: *kind == b'I' })
+            }
+            _ => {
+                let (rest, declaration) = self.param_decl(input)?;
+                let (rest, argument) = self.template_arg(rest)?;
+                (rest, Node::Declared { declaration, argument })
+            }
+        };
+        self.make("template-arg", input, rest, node)
+    }
+
+    /// `literal = "L" type [ value ] "E" | "L" [ "_" ] "Z" encoding "E"`
+    pub(super) fn literal<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
+        let (rest, underscore) = optional(&input[1..], "_");
+        let (rest, node) = match rest {
+            [b'Z', entity @ ..] if underscore || self.chooses(Dialect::EXTERNAL_WITHOUT_UNDERSCORE) => {
+                let (rest, entity) = self.encoding(entity)?;
+                (rest, Node::External { entity, underscore })
+            }
+            _ if underscore => return expected(rest, "Z"),
+            _ => {
+                let (value, ty) = self.ty(rest)?;
+                let is_value = |byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f' | b'n' | b'_');
+                let (rest, _) = take_while(is_value)(value)?;
+                (rest, Node::Literal { ty, value: self.span(value, rest) })
+            }
+        };
+        self.make("literal", input, end(rest)?.0, node)
+    }
+
+    /// `{ param-decl } [ requires-clause ]`
+    pub(super) fn template_head<'a>(&mut self, mut input: &'a [u8]) -> Parsed<'a, List> {
+        let head = self.tree.arena.open_list();
+        while starts_param_decl(input) {
+            (input, ()) = self.part(input, Self::param_decl)?;
+        }
+        let (rest, constraint) = self.requires_clause(input)?;
+        if let Some(constraint) = constraint {
+            let clause = self.tree.add(Node::RequiresClause(constraint));
+            self.tree.arena.push_item(clause);
+        }
+        Ok((rest, self.tree.arena.close_list(head)))
+    }
+
+    /// ```text
+    /// param-decl = "Ty" | "Tk" name | "Tn" type | "Tp" param-decl
+    ///            | "Tt" { param-decl } [ requires-clause ] "E"
+    /// ```
+    fn param_decl<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
+        let (rest, node) = self.deeper(input, |parser, input| match input {
+            [b'T', b'y', rest @ ..] => Ok((rest, Node::TypeParam(None))),
+            [b'T', b'k', rest @ ..] => {
+                let (rest, concept) = parser.name(rest)?;
+                Ok((rest, Node::TypeParam(Some(concept))))
+            }
+            [b'T', b'n', rest @ ..] => {
+                let (rest, ty) = parser.ty(rest)?;
+                Ok((rest, Node::ValueParam(ty)))
+            }
+            [b'T', b'p', rest @ ..] => {
+                let (rest, element) = parser.param_decl(rest)?;
+                Ok((rest, Node::PackParam(element)))
+            }
+            [b'T', b't', rest @ ..] => {
+                let (rest, params) = parser.list_while(rest, starts_param_decl, Self::param_decl)?;
+                let (rest, requires) = parser.requires_clause(rest)?;
+                Ok((end(rest)?.0, Node::TemplateTemplateParam { params, requires }))
+            }
+            _ => expected(input, "a template parameter declaration"),
+        })?;
+        self.make("param-decl", input, rest, node)
+    }
+
+    /// `[ requires-clause ]`, where `requires-clause = "Q" expression`
+    #[inline(always)]
+    pub(super) fn requires_clause<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Option<Id>> {
+        self.maybe((input, input.starts_with(b"Q")), Self::constraint)
+    }
+
+    #[cold]
+    fn constraint<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
+        let outer = core::mem::replace(&mut self.context.in_constraint, true);
+        let (rest, constraint) = self.expression(&input[1..])?;
+        self.context.in_constraint = outer;
+        self.found("requires-clause", input, rest, constraint)
+    }
+}

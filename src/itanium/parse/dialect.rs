@@ -1,0 +1,33 @@
+//! The places where the same bytes mean different things, mostly by compiler.
+
+/// A set of unusual readings. The parser takes one only after the usual reading has failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Dialect(u8);
+
+impl Dialect {
+    pub const USUAL: Self = Self(0);
+    /// In `sr2TrIT_E1v` GCC means the type `Tr<T>`, which takes slots. clang would close it with
+    /// `E` and give it none.
+    pub const SCOPE_IS_A_TYPE: Self = Self(1);
+    /// `srNT_1aE1b` holds a nested name to GCC, and qualifiers without slots to clang. The usual
+    /// reading goes by what the name starts with, and this is the other one.
+    pub const OTHER_NESTED_SCOPE: Self = Self(1 << 1);
+    /// In `N2vlMUliE_E`, GCC up to 12 gives the variable `vl` no slot.
+    pub const VARIABLE_HAS_NO_SLOT: Self = Self(1 << 2);
+    /// In `cvT_IiE`, the arguments belong to a template template parameter and not to the operator.
+    pub const CONVERSION_TO_TEMPLATE: Self = Self(1 << 3);
+    /// `LZ` starts an entity, as in GCC before 3.4, and not a value of a local type.
+    pub const EXTERNAL_WITHOUT_UNDERSCORE: Self = Self(1 << 4);
+
+    pub fn others() -> impl Iterator<Item = Self> {
+        (1..1 << 5).map(Self)
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+}

@@ -1,0 +1,194 @@
+//! Numbers, identifiers, qualifiers and references: the productions that hold no others.
+
+use nom::Parser as _;
+use nom::bytes::complete::take_while;
+use nom::character::complete::{char, digit0, digit1};
+use nom::combinator::{opt, recognize};
+
+use super::Parser;
+use crate::itanium::tables::Abbreviation;
+use crate::itanium::tree::{Id, Node, Qualifiers};
+use crate::support::{ErrorKind, Parsed, Span, Trace, expected, fail, literal, optional};
+
+/// `digits = digit { digit }`
+#[inline(always)]
+pub(super) fn decimal(input: &[u8]) -> Parsed<'_, u32> {
+    match *input {
+        [units @ b'0'..=b'9', next, ..] if !next.is_ascii_digit() => {
+            Ok((&input[1..], u32::from(units - b'0')))
+        }
+        [tens @ b'0'..=b'9', units @ b'0'..=b'9', next, ..] if !next.is_ascii_digit() => {
+            Ok((&input[2..], u32::from(tens - b'0') * 10 + u32::from(units - b'0')))
+        }
+        _ => long_decimal(input),
+    }
+}
+
+#[cold]
+fn long_decimal(input: &[u8]) -> Parsed<'_, u32> {
+    match nom::character::complete::u32::<_, ()>(input) {
+        Ok((rest, number)) if number < u32::MAX => Ok((rest, number)),
+        _ if starts_with_digit(input) => fail(input, ErrorKind::BadNumber),
+        _ => expected(input, "a number"),
+    }
+}
+
+/// `number = [ "n" ] digits`
+pub(super) fn number(input: &[u8]) -> Parsed<'_, &[u8]> {
+    recognize((opt(char::<_, ()>('n')), digit1)).parse(input).or_else(|_| expected(input, "a number"))
+}
+
+/// `[ digits ] "_"`, which counts `_` as 0 and `0_` as 1.
+#[inline(always)]
+fn position(input: &[u8]) -> Parsed<'_, u32> {
+    if let [b'_', rest @ ..] = input {
+        return Ok((rest, 0));
+    }
+    let (rest, number) = decimal(input)?;
+    let (rest, ()) = literal(rest, "_")?;
+    Ok((rest, number + 1))
+}
+
+/// `seq-id = { digit | "A".."Z" }`
+pub(super) fn seq_id(input: &[u8]) -> Parsed<'_, &[u8]> {
+    take_while(|byte: u8| byte.is_ascii_digit() || byte.is_ascii_uppercase())(input)
+}
+
+/// `cv-qualifiers = [ "r" ] [ "V" ] [ "K" ]`
+#[inline(always)]
+pub(super) fn cv_qualifiers(input: &[u8]) -> (&[u8], Qualifiers) {
+    let (rest, restrict) = optional(input, "r");
+    let (rest, volatile) = optional(rest, "V");
+    let (rest, constant) = optional(rest, "K");
+    let qualifiers = Qualifiers::RESTRICT.when(restrict)
+        | Qualifiers::VOLATILE.when(volatile)
+        | Qualifiers::CONST.when(constant);
+    (rest, qualifiers)
+}
+
+/// `ref-qualifier = "R" | "O"`, if there is one.
+#[inline(always)]
+pub(super) fn ref_qualifier(input: &[u8]) -> (&[u8], Qualifiers) {
+    match input {
+        [b'R', rest @ ..] => (rest, Qualifiers::LVALUE),
+        [b'O', rest @ ..] => (rest, Qualifiers::RVALUE),
+        _ => (input, Qualifiers::NONE),
+    }
+}
+
+#[inline(always)]
+pub(super) fn starts_with_digit(input: &[u8]) -> bool {
+    input.first().is_some_and(u8::is_ascii_digit)
+}
+
+#[inline(always)]
+pub(super) fn starts_with_alphanumeric(input: &[u8]) -> bool {
+    input.first().is_some_and(u8::is_ascii_alphanumeric)
+}
+
+impl<T: Trace<Id>> Parser<'_, T> {
+    /// `<length-prefixed identifier>`
+    #[inline(always)]
+    pub(super) fn counted_text<'a>(&self, input: &'a [u8]) -> Parsed<'a, Span> {
+        let (text, length) = decimal(input)?;
+        match text.get(length as usize..) {
+            _ if length == 0 => fail(input, ErrorKind::BadNumber),
+            Some(rest) => Ok((rest, self.span(text, rest))),
+            None => expected(&[], "as many bytes of an identifier as its length says"),
+        }
+    }
+
+    /// `source-name = <length-prefixed identifier>`
+    #[inline(always)]
+    pub(super) fn source_name<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
+        let (rest, text) = self.counted_text(input)?;
+        self.make("source-name", input, rest, Node::Identifier { text, internal: false })
+    }
+
+    /// `[ digits ] "_"`, as the span of the digits.
+    pub(super) fn ordinal<'a>(&self, input: &'a [u8]) -> Parsed<'a, Span> {
+        let (underscore, _) = digit0(input)?;
+        let (rest, _) = position(input)?;
+        Ok((rest, self.span(input, underscore)))
+    }
+
+    /// The bytes of `from` that precede `rest`, as a node.
+    pub(super) fn verbatim(&mut self, from: &[u8], rest: &[u8]) -> Id {
+        let span = self.span(from, rest);
+        self.tree.add(Node::Verbatim(span))
+    }
+
+    /// `substitution = "S" seq-id "_" | "St" | "Sa" | "Sb" | "Ss" | "Si" | "So" | "Sd"`
+    #[inline(always)]
+    pub(super) fn substitution<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
+        if let [_, b'a'..=b'z', ..] = input {
+            return self.abbreviation(input);
+        }
+        let (rest, id) = self.slot(input)?;
+        self.found("substitution", input, rest, id)
+    }
+
+    /// `"S" seq-id "_"`, as the node in that slot.
+    #[inline(always)]
+    pub(super) fn slot<'a>(&self, input: &'a [u8]) -> Parsed<'a, Id> {
+        let (rest, slot) = match input {
+            [_, b'_', rest @ ..] => (rest, 0),
+            [_, digit @ (b'0'..=b'9' | b'A'..=b'Z'), b'_', rest @ ..] => (rest, base36(*digit) + 1),
+            _ => {
+                let (rest, digits) = seq_id(&input[1..])?;
+                let (rest, ()) = literal(rest, "_")?;
+                let append = |sum: usize, &digit| sum.saturating_mul(36).saturating_add(base36(digit));
+                (rest, digits.iter().fold(0, append).saturating_add(1))
+            }
+        };
+        match self.tree.substitutions.get(slot) {
+            Some(&id) => Ok((rest, id)),
+            None => fail(input, ErrorKind::BadReference),
+        }
+    }
+
+    #[inline(always)]
+    fn abbreviation<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
+        match Abbreviation::at(input) {
+            Some((rest, name)) => self.make("substitution", input, rest, Node::Std(name)),
+            None => expected(input, "a substitution"),
+        }
+    }
+
+    /// `template-param = "T" [ "L" digits "_" ] [ digits ] "_"`
+    pub(super) fn template_param<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
+        let (rest, level) = match &input[1..] {
+            [b'L', rest @ ..] if starts_with_digit(rest) => position(rest)?,
+            rest => (rest, 0),
+        };
+        let (rest, index) = position(rest)?;
+        let in_constraint = self.context.in_constraint;
+        if !in_constraint {
+            self.context.highest_level = self.context.highest_level.max(level);
+        }
+        let param = Node::TemplateParam { level, index, in_constraint };
+        self.make("template-param", input, rest, param)
+    }
+
+    /// `discriminator = "_" digit | "__" digits "_"`, or nothing. Older compilers end a symbol
+    /// with `"_" digits`.
+    pub(super) fn discriminator<'a>(&self, input: &'a [u8]) -> Parsed<'a, Span> {
+        let rest = match input {
+            [b'_', b'_', digits @ ..] => match digit1::<_, ()>(digits) {
+                Ok(([b'_', rest @ ..], _)) => rest,
+                _ => input,
+            },
+            [b'_', b'0'..=b'9', after_one @ ..] => {
+                let (after_all, _) = digit0(after_one)?;
+                if matches!(after_all, [] | [b'.' | b'@', ..]) { after_all } else { after_one }
+            }
+            _ => input,
+        };
+        Ok((rest, self.span(input, rest)))
+    }
+}
+
+#[inline(always)]
+fn base36(digit: u8) -> usize {
+    usize::from(if digit.is_ascii_digit() { digit - b'0' } else { digit - b'A' + 10 })
+}

@@ -1,0 +1,256 @@
+//! Reads a symbol into a tree. The grammar is in `grammar/itanium.ebnf`.
+
+mod arguments;
+mod dialect;
+mod entities;
+mod expressions;
+mod leaves;
+mod names;
+mod types;
+
+use dialect::Dialect;
+
+use super::tree::{Id, Node, Tree};
+use crate::support::{
+    Error, ErrorKind, Failure, Limits, List, Parsed, Piece, Span, Trace, expected, fail,
+};
+
+/// Reads the mangled name at the start of `input`. Returns its root and its length.
+pub(crate) fn parse(tree: &mut Tree, input: &[u8], limits: &Limits) -> Result<(Id, usize), Error> {
+    parse_traced(tree, input, limits, Start::MangledName, ())
+}
+
+/// Reads the bare type at the start of `input`, as `typeid(T).name()` gives it.
+pub(crate) fn parse_type(
+    tree: &mut Tree,
+    input: &[u8],
+    limits: &Limits,
+) -> Result<(Id, usize), Error> {
+    parse_traced(tree, input, limits, Start::Type, ())
+}
+
+/// The production that a parse begins with.
+#[derive(Clone, Copy)]
+pub(super) enum Start {
+    MangledName,
+    Type,
+}
+
+/// Parses in the usual dialect, then in each other one that could change the outcome.
+pub(super) fn parse_traced<T: Trace<Id>>(
+    tree: &mut Tree,
+    input: &[u8],
+    limits: &Limits,
+    start: Start,
+    trace: T,
+) -> Result<(Id, usize), Error> {
+    if !limits.admits(input) {
+        return Err(Error::new(ErrorKind::InputLimit, limits.input));
+    }
+    tree.text.reset(input);
+    tree.input_len = input.len();
+    let mut parser = Parser {
+        tree,
+        limits,
+        trace,
+        dialect: Dialect::USUAL,
+        doubts: Dialect::USUAL,
+        depth_left: 0,
+        context: Context::default(),
+    };
+    parser.attempt(input, start).or_else(|error| parser.retry(input, start, error))
+}
+
+struct Parser<'t, T> {
+    tree: &'t mut Tree,
+    limits: &'t Limits,
+    trace: T,
+    dialect: Dialect,
+    /// The choices of dialect that the input has put to the parser so far.
+    doubts: Dialect,
+    depth_left: u32,
+    context: Context,
+}
+
+/// What a production needs to know of those around it.
+#[derive(Default)]
+struct Context {
+    in_constraint: bool,
+    /// The highest level among the template parameters of the current lambda signature.
+    highest_level: u32,
+    /// Where the type of the latest conversion operator starts.
+    conversion_start: Option<usize>,
+    /// The latest variable whose initializer holds a closure.
+    variable: Option<Id>,
+}
+
+impl<T: Trace<Id>> Parser<'_, T> {
+    fn attempt(&mut self, input: &[u8], start: Start) -> Result<(Id, usize), Error> {
+        self.tree.clear_nodes();
+        self.trace.restart();
+        self.depth_left = self.limits.depth;
+        self.context = Context::default();
+        let parsed = match start {
+            Start::MangledName => self.mangled_name(input),
+            Start::Type => self.ty(input),
+        };
+        let (rest, root) = parsed.map_err(|error| Failure::locate(error, input))?;
+        if self.tree.arena.len() > self.limits.steps as usize {
+            return Err(Error::new(ErrorKind::StepLimit, self.offset(rest)));
+        }
+        self.tree.shared_as_parsed = true;
+        Ok((root, self.offset(rest)))
+    }
+
+    /// Tries the other dialects. If all fail, the attempt that got furthest gives the error.
+    #[cold]
+    fn retry(&mut self, input: &[u8], start: Start, first: Error) -> Result<(Id, usize), Error> {
+        let mut furthest = (first, Dialect::USUAL);
+        for dialect in Dialect::others() {
+            if furthest.0.kind().is_limit() || !self.doubts.covers(dialect) {
+                continue;
+            }
+            self.dialect = dialect;
+            match self.attempt(input, start) {
+                Ok(parsed) => return Ok(parsed),
+                Err(error) if error.offset() > furthest.0.offset() => furthest = (error, dialect),
+                Err(_) => {}
+            }
+        }
+        if self.dialect == furthest.1 {
+            return Err(furthest.0);
+        }
+        // The tree and the trace must be those of the error that is reported.
+        self.dialect = furthest.1;
+        self.attempt(input, start)
+    }
+
+    /// Whether this attempt makes the unusual `choice`, which the input has just put to it.
+    fn chooses(&mut self, choice: Dialect) -> bool {
+        self.doubts = self.doubts.with(choice);
+        self.dialect.covers(choice)
+    }
+
+    #[inline(always)]
+    fn offset(&self, rest: &[u8]) -> usize {
+        self.tree.input_len - rest.len()
+    }
+
+    /// The bytes of `from` that precede `rest`.
+    #[inline(always)]
+    fn span(&self, from: &[u8], rest: &[u8]) -> Span {
+        Span::new(self.offset(from), from.len() - rest.len())
+    }
+
+    /// Ends the production `rule`, which began at `from`, with a new node.
+    #[inline(always)]
+    fn make<'a>(
+        &mut self,
+        rule: &'static str,
+        from: &[u8],
+        rest: &'a [u8],
+        node: Node,
+    ) -> Parsed<'a, Id> {
+        let id = self.tree.add(node);
+        self.found(rule, from, rest, id)
+    }
+
+    /// Ends the production `rule`, which began at `from`, with a node that exists.
+    #[inline(always)]
+    fn found<'a>(
+        &mut self,
+        rule: &'static str,
+        from: &[u8],
+        rest: &'a [u8],
+        id: Id,
+    ) -> Parsed<'a, Id> {
+        let range = self.offset(from)..self.offset(rest);
+        self.trace.record(Piece { rule, range, meaning: id });
+        Ok((rest, id))
+    }
+
+    /// Gives `id` the next substitution slot.
+    #[inline(always)]
+    fn remember(&mut self, id: Id) -> Id {
+        self.tree.substitutions.push(id);
+        id
+    }
+
+    /// Runs `production` one level deeper. Every cycle of the grammar passes through here.
+    #[inline(always)]
+    fn deeper<'a, R>(
+        &mut self,
+        input: &'a [u8],
+        production: impl FnOnce(&mut Self, &'a [u8]) -> Parsed<'a, R>,
+    ) -> Parsed<'a, R> {
+        if self.depth_left == 0 {
+            return fail(input, ErrorKind::DepthLimit);
+        }
+        self.depth_left -= 1;
+        let parsed = production(self, input);
+        self.depth_left += 1;
+        parsed
+    }
+
+    /// `item*`, for as long as `continues` holds of the input.
+    #[inline(always)]
+    fn list_while<'a>(
+        &mut self,
+        mut input: &'a [u8],
+        continues: impl Fn(&[u8]) -> bool,
+        item: impl Fn(&mut Self, &'a [u8]) -> Parsed<'a, Id>,
+    ) -> Parsed<'a, List> {
+        let list = self.tree.arena.open_list();
+        while continues(input) {
+            let (rest, id) = item(self, input)?;
+            self.tree.arena.push_item(id);
+            input = rest;
+        }
+        Ok((input, self.tree.arena.close_list(list)))
+    }
+
+    /// `item* terminator`
+    fn list_until<'a>(
+        &mut self,
+        input: &'a [u8],
+        terminator: u8,
+        item: fn(&mut Self, &'a [u8]) -> Parsed<'a, Id>,
+    ) -> Parsed<'a, List> {
+        let (rest, list) = self.list_while(input, |rest| rest.first() != Some(&terminator), item)?;
+        Ok((&rest[1..], list))
+    }
+
+    /// Adds `item` to the innermost open list.
+    fn part<'a>(
+        &mut self,
+        input: &'a [u8],
+        item: fn(&mut Self, &'a [u8]) -> Parsed<'a, Id>,
+    ) -> Parsed<'a, ()> {
+        let (rest, id) = item(self, input)?;
+        self.tree.arena.push_item(id);
+        Ok((rest, ()))
+    }
+
+    /// `[ item ]`, which is there if `present`.
+    #[inline(always)]
+    fn maybe<'a>(
+        &mut self,
+        (input, present): (&'a [u8], bool),
+        item: impl FnOnce(&mut Self, &'a [u8]) -> Parsed<'a, Id>,
+    ) -> Parsed<'a, Option<Id>> {
+        if !present {
+            return Ok((input, None));
+        }
+        let (rest, id) = item(self, input)?;
+        Ok((rest, Some(id)))
+    }
+}
+
+/// `"E"`
+#[inline(always)]
+fn end(input: &[u8]) -> Parsed<'_, ()> {
+    match input {
+        [b'E', rest @ ..] => Ok((rest, ())),
+        _ => expected(input, "E"),
+    }
+}

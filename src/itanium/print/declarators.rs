@@ -1,0 +1,329 @@
+//! Types, which C++ writes on both sides of the declared name: `int (*` name `)(char)`.
+
+use super::Writer;
+use super::binding::Binding;
+use crate::itanium::tables::Builtin;
+use crate::itanium::tree::{Id, Node, Qualifiers};
+use crate::support::List;
+
+/// What a type has to the right of the declared name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Shape {
+    /// Nothing.
+    #[default]
+    Plain,
+    /// Parameters, so that a pointer to it needs parentheses.
+    Function,
+    /// Bounds, so that a pointer to it needs parentheses.
+    Array,
+    /// A closing parenthesis, and whatever follows that.
+    Wrapped,
+}
+
+impl Writer<'_> {
+    #[inline(always)]
+    pub(super) fn builtin(&mut self, builtin: Builtin) {
+        match builtin {
+            Builtin::Nullptr if self.gnu => self.push("decltype(nullptr)"),
+            _ => self.push(builtin.row().name),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn declarator_left(&mut self, id: Id) -> Shape {
+        match self.tree[id] {
+            Node::Pointer(inner) => {
+                let shape = self.left(inner);
+                self.modifier(shape, "*")
+            }
+            Node::Reference { inner, rvalue } => {
+                let (inner, binding, rvalue) = self.collapse(inner, rvalue);
+                let shape = self.under(binding, |w| w.left(inner));
+                if rvalue { self.modifier(shape, "&&") } else { self.modifier(shape, "&") }
+            }
+            Node::Qualified { inner, qualifiers, vendor } if !self.gnu && vendor.is_empty() => {
+                let shape = self.left(inner);
+                self.cv_qualifiers(qualifiers);
+                shape
+            }
+            Node::TemplateParam { .. } => self.param_left(id),
+            Node::Std(abbreviation) => {
+                self.abbreviation(abbreviation, self.verbose);
+                Shape::Plain
+            }
+            _ => self.rare_left(id),
+        }
+    }
+
+    #[inline(never)]
+    fn rare_left(&mut self, id: Id) -> Shape {
+        match self.tree[id] {
+            Node::Qualified { .. } if self.gnu => self.gnu_qualified_left(id, Qualifiers::NONE),
+            Node::Qualified { inner, qualifiers, vendor } => {
+                self.vendor_qualified(inner, qualifiers, vendor);
+                Shape::Plain
+            }
+            Node::FunctionType { result, .. } => {
+                if self.left(result) == Shape::Plain || !self.gnu {
+                    self.push(" ");
+                }
+                Shape::Function
+            }
+            Node::Array { element, .. } => {
+                self.left(element);
+                Shape::Array
+            }
+            Node::MemberPointer { class, member } => {
+                let shape = self.left(member);
+                match shape {
+                    Shape::Plain | Shape::Wrapped => self.push(" "),
+                    _ if self.gnu && self.out.last() != Some(b' ') => self.push(" ("),
+                    _ => self.push("("),
+                }
+                self.between("", class, "::*");
+                if shape == Shape::Plain { shape } else { Shape::Wrapped }
+            }
+            _ => {
+                self.plain_type(id);
+                Shape::Plain
+            }
+        }
+    }
+
+    /// Prints `*` or `&` after the left part of a type of this shape.
+    #[inline(always)]
+    fn modifier(&mut self, shape: Shape, symbol: &str) -> Shape {
+        if shape == Shape::Plain {
+            self.push(symbol);
+            return shape;
+        }
+        match shape {
+            Shape::Array => self.push(" ("),
+            Shape::Function if self.gnu && !matches!(self.out.last(), Some(b' ' | b'(' | b'*')) => {
+                self.push(" (");
+            }
+            Shape::Function => self.push("("),
+            _ => {}
+        }
+        self.push(symbol);
+        Shape::Wrapped
+    }
+
+    /// A reference to a reference is one reference, and an rvalue one only if both are.
+    #[inline(always)]
+    fn collapse(&mut self, mut inner: Id, mut rvalue: bool) -> (Id, Binding, bool) {
+        let mut binding = self.binding;
+        loop {
+            (inner, binding) = self.resolve(inner, binding);
+            match self.tree[inner] {
+                Node::Reference { inner: next, rvalue: also } if self.spend(1, inner) => {
+                    (inner, rvalue) = (next, rvalue && also);
+                }
+                _ => return (inner, binding, rvalue),
+            }
+        }
+    }
+
+    /// GNU leaves out the qualifiers that `outer` ones repeat, and moves those of a function type
+    /// into its parentheses.
+    fn gnu_qualified_left(&mut self, id: Id, outer: Qualifiers) -> Shape {
+        let (id, binding) = self.resolve(id, self.binding);
+        self.under(binding, |w| {
+            w.deeper(id, |w| match w.tree[id] {
+                Node::Qualified { inner, qualifiers, vendor } => {
+                    let mut shape = w.gnu_qualified_left(inner, outer | qualifiers);
+                    if shape == Shape::Function {
+                        w.push(if w.out.last() == Some(b' ') { "(" } else { " (" });
+                        shape = Shape::Wrapped;
+                    }
+                    w.cv_qualifiers(qualifiers.without(outer));
+                    w.vendor_qualifiers(vendor);
+                    shape
+                }
+                Node::Array { element, .. } => {
+                    w.gnu_qualified_left(element, outer);
+                    Shape::Array
+                }
+                _ => w.left(id),
+            })
+        })
+    }
+
+    fn vendor_qualified(&mut self, inner: Id, qualifiers: Qualifiers, vendor: List) {
+        // An Objective-C protocol is a name within the qualifier's name.
+        if let [qualifier] = self.tree[vendor]
+            && let Node::Identifier { text, .. } = self.tree[qualifier]
+            && let Some(protocol) = self.tree[text].strip_prefix(b"objcproto")
+        {
+            let digits = protocol.iter().take_while(|byte| byte.is_ascii_digit()).count();
+            self.between("", inner, "<");
+            self.out.push(&protocol[digits..]);
+            self.push(">");
+            return self.cv_qualifiers(qualifiers);
+        }
+        let shape = self.left(inner);
+        self.cv_qualifiers(qualifiers);
+        if shape != Shape::Plain {
+            self.right(inner);
+        }
+        self.vendor_qualifiers(vendor);
+    }
+
+    pub(super) fn vendor_qualifiers(&mut self, vendor: List) {
+        for &qualifier in self.tree[vendor].iter().rev() {
+            self.between(" ", qualifier, "");
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn cv_qualifiers(&mut self, qualifiers: Qualifiers) {
+        if qualifiers.has(Qualifiers::CONST) {
+            self.push(" const");
+        }
+        if qualifiers.has(Qualifiers::VOLATILE) {
+            self.push(" volatile");
+        }
+        if qualifiers.has(Qualifiers::RESTRICT) {
+            self.push(" restrict");
+        }
+    }
+
+    pub(super) fn function_qualifiers(&mut self, qualifiers: Qualifiers) {
+        self.cv_qualifiers(qualifiers);
+        if qualifiers.has(Qualifiers::LVALUE) {
+            self.push(" &");
+        } else if qualifiers.has(Qualifiers::RVALUE) {
+            self.push(" &&");
+        }
+    }
+
+    /// Prints what stands right of a declared name.
+    #[inline(never)]
+    pub(super) fn right(&mut self, id: Id) {
+        let (id, binding) = self.resolve(id, self.binding);
+        self.under(binding, |w| w.deeper(id, |w| w.declarator_right(id)));
+    }
+
+    #[inline(always)]
+    fn declarator_right(&mut self, id: Id) {
+        match self.tree[id] {
+            Node::Pointer(inner) | Node::MemberPointer { member: inner, .. } => {
+                self.close_modifier(inner);
+            }
+            Node::Reference { inner, rvalue } => {
+                let (inner, binding, _) = self.collapse(inner, rvalue);
+                self.under(binding, |w| w.close_modifier(inner));
+            }
+            Node::Qualified { inner, .. } if self.gnu => {
+                let (resolved, _) = self.resolve(inner, self.binding);
+                if let Node::FunctionType { .. } = self.tree[resolved] {
+                    self.push(")");
+                }
+                self.right(inner);
+            }
+            Node::Qualified { inner, vendor, .. } if vendor.is_empty() => self.right(inner),
+            Node::FunctionType { result, params, qualifiers, exceptions } => {
+                self.params(params, false);
+                self.function_type_tail(result, qualifiers, exceptions);
+            }
+            Node::Array { size, element } => {
+                if self.out.last() != Some(b']') {
+                    self.push(" ");
+                }
+                self.push("[");
+                size.into_iter().for_each(|size| self.node(size));
+                self.push("]");
+                self.right(element);
+            }
+            _ => {}
+        }
+    }
+
+    /// Closes the parenthesis, if any, that a pointer or a reference to `inner` opened.
+    fn close_modifier(&mut self, inner: Id) {
+        let (mut core, mut binding) = self.resolve(inner, self.binding);
+        let mut is_qualified = false;
+        while let Node::Qualified { inner, vendor, .. } = self.tree[core]
+            && (self.gnu || vendor.is_empty())
+            && self.spend(1, core)
+        {
+            (core, binding) = self.resolve(inner, binding);
+            is_qualified = true;
+        }
+        match self.tree[core] {
+            Node::FunctionType { .. } if self.gnu && is_qualified => {}
+            Node::FunctionType { .. } | Node::Array { .. } => self.push(")"),
+            _ => {}
+        }
+        self.right(inner);
+    }
+
+    fn function_type_tail(&mut self, result: Id, qualifiers: Qualifiers, exceptions: Option<Id>) {
+        if !self.gnu {
+            self.right(result);
+            self.function_qualifiers(qualifiers);
+        } else if qualifiers.has(Qualifiers::TRANSACTION_SAFE) {
+            self.push(" transaction_safe");
+        }
+        if let Some(exceptions) = exceptions {
+            self.between(" ", exceptions, "");
+        }
+        if self.gnu {
+            self.function_qualifiers(qualifiers);
+            self.right(result);
+        }
+    }
+
+    /// The types that stand wholly left of a declared name.
+    fn plain_type(&mut self, id: Id) {
+        match self.tree[id] {
+            Node::SizedFloat { bits, extended } => {
+                self.push("_Float");
+                self.span(bits);
+                self.push(if extended { "x" } else { "" });
+            }
+            Node::BitInt { size, signed } => {
+                self.push(if signed { "_BitInt" } else { "unsigned _BitInt" });
+                self.parenthesized(size);
+            }
+            Node::VendorType(name) => match self.tree[name] {
+                Node::Template { name, args, .. } => {
+                    self.node(name);
+                    self.bracketed("(", ")", |w| w.list(args));
+                }
+                _ => self.node(name),
+            },
+            Node::Complex { inner, imaginary } => {
+                self.node(inner);
+                match imaginary {
+                    true => self.styled(" imaginary", " _Imaginary"),
+                    false => self.styled(" complex", " _Complex"),
+                }
+            }
+            Node::Vector { size, element, .. } => {
+                self.node(element);
+                let (open, close) = if self.gnu { (" __vector(", ")") } else { (" vector[", "]") };
+                self.between(open, size, close);
+            }
+            Node::Decltype { expression, .. } => {
+                self.styled("decltype", "decltype ");
+                self.parenthesized(expression);
+            }
+            Node::Elaborated { key: b's', name } => self.between("struct ", name, ""),
+            Node::Elaborated { key: b'u', name } => self.between("union ", name, ""),
+            Node::Elaborated { name, .. } => self.between("enum ", name, ""),
+            Node::Placeholder { concept, decltype_auto } => {
+                self.between("", concept, if decltype_auto { " decltype(auto)" } else { " auto" });
+            }
+            Node::Noexcept(condition) => {
+                self.push("noexcept");
+                condition.into_iter().for_each(|condition| self.parenthesized(condition));
+            }
+            Node::Throws(types) => self.bracketed("throw(", ")", |w| w.list(types)),
+            Node::Expansion(pattern) => self.expansion(pattern),
+            Node::Pack { items, .. } => self.list(items),
+            Node::ExpressionArg(inner) | Node::Declared { argument: inner, .. } => self.node(inner),
+            _ => self.other_name(id),
+        }
+    }
+}
