@@ -1,5 +1,8 @@
 //! Changes to the names in a parsed tree.
 
+use alloc::vec::Vec;
+
+use super::merge::Merger;
 use super::tree::{Id, Node, Tree};
 use crate::support::Span;
 
@@ -28,5 +31,25 @@ impl Tree {
         {
             *text = new;
         }
+    }
+
+    /// Gives each identifier the new name that `renames` has for it, all at once. Returns whether
+    /// any was found. Types that become equal share a slot when the tree is next encoded.
+    pub fn rename(&mut self, renames: &[(impl AsRef<[u8]>, impl AsRef<[u8]>)]) -> bool {
+        if core::mem::take(&mut self.shared_as_parsed) {
+            self.distinct = Merger::default().find_distinct(self);
+        }
+        let new_names: Vec<Span> =
+            renames.iter().map(|(_, new)| self.text.add(new.as_ref())).collect();
+        let mut found = false;
+        for node in self.arena.nodes_mut() {
+            if let Node::Identifier { text, .. } = node
+                && let Some(at) =
+                    renames.iter().position(|(old, _)| old.as_ref() == &self.text[*text])
+            {
+                (*text, found) = (new_names[at], true);
+            }
+        }
+        found
     }
 }

@@ -1,12 +1,16 @@
 //! The Itanium C++ ABI, as clang, GCC and nvcc use it.
 
 mod edit;
+mod encode;
+mod fields;
 mod locate;
+mod merge;
 mod parse;
 mod print;
 pub(crate) mod tables;
 pub(crate) mod tree;
 
+pub(crate) use encode::Encoder;
 pub(crate) use parse::{parse, parse_type};
 pub(crate) use print::{PrintOptions, Printer};
 pub(crate) use tree::Tree;

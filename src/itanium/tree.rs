@@ -23,8 +23,8 @@ pub(crate) struct Tree {
     /// Whether the nodes are shared exactly where the symbol has substitutions. The parser leaves
     /// them so, and an edit that can make two of them equal does not.
     pub(super) shared_as_parsed: bool,
-    /// Candidates that the symbol spelled out although an equal one had a slot, in order. The
-    /// compiler knew a difference that the symbol does not show, so they never merge.
+    /// Nodes that differ from equal ones in a way that the symbol does not show, in order. They
+    /// never merge.
     pub(super) distinct: Vec<Id>,
 }
 

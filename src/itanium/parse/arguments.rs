@@ -60,7 +60,9 @@ impl<T: Trace<Id>> Parser<'_, T> {
     pub(super) fn literal<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
         let (rest, underscore) = optional(&input[1..], "_");
         let (rest, node) = match rest {
-            [b'Z', entity @ ..] if underscore || self.chooses(Dialect::EXTERNAL_WITHOUT_UNDERSCORE) => {
+            [b'Z', entity @ ..]
+                if underscore || self.chooses(Dialect::EXTERNAL_WITHOUT_UNDERSCORE) =>
+            {
                 let (rest, entity) = self.encoding(entity)?;
                 (rest, Node::External { entity, underscore })
             }
@@ -109,7 +111,8 @@ impl<T: Trace<Id>> Parser<'_, T> {
                 Ok((rest, Node::PackParam(element)))
             }
             [b'T', b't', rest @ ..] => {
-                let (rest, params) = parser.list_while(rest, starts_param_decl, Self::param_decl)?;
+                let (rest, params) =
+                    parser.list_while(rest, starts_param_decl, Self::param_decl)?;
                 let (rest, requires) = parser.requires_clause(rest)?;
                 Ok((end(rest)?.0, Node::TemplateTemplateParam { params, requires }))
             }

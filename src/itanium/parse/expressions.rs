@@ -72,7 +72,9 @@ impl<T: Trace<Id>> Parser<'_, T> {
     /// `binary-code`
     fn fold_operator<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
         match Operator::name_at(input) {
-            Some((rest, operator)) if matches!(operator.row().form, Form::Binary | Form::Member) => {
+            Some((rest, operator))
+                if matches!(operator.row().form, Form::Binary | Form::Member) =>
+            {
                 Ok((rest, self.tree.add(Node::OperatorName(operator))))
             }
             _ => expected(input, "a binary operator"),
@@ -140,7 +142,12 @@ impl<T: Trace<Id>> Parser<'_, T> {
         let (rest, noexcept) = if kind == b'X' { optional(rest, "N") } else { (rest, false) };
         let concept = if kind == b'X' { optional(rest, "R") } else { (rest, false) };
         let (rest, concept) = self.maybe(concept, Self::name)?;
-        self.make("requirement", input, rest, Node::Requirement { kind, subject, noexcept, concept })
+        self.make(
+            "requirement",
+            input,
+            rest,
+            Node::Requirement { kind, subject, noexcept, concept },
+        )
     }
 
     /// ```text
@@ -157,7 +164,9 @@ impl<T: Trace<Id>> Parser<'_, T> {
                 }
                 (rest, Some(ty), true)
             }
-            rest @ [b'0'..=b'9', ..] if !self.chooses(Dialect::SCOPE_IS_A_TYPE) => (rest, None, true),
+            rest @ [b'0'..=b'9', ..] if !self.chooses(Dialect::SCOPE_IS_A_TYPE) => {
+                (rest, None, true)
+            }
             rest => {
                 let (rest, ty) = self.ty(rest)?;
                 (rest, Some(ty), false)

@@ -35,7 +35,9 @@ fn long_decimal(input: &[u8]) -> Parsed<'_, u32> {
 
 /// `number = [ "n" ] digits`
 pub(super) fn number(input: &[u8]) -> Parsed<'_, &[u8]> {
-    recognize((opt(char::<_, ()>('n')), digit1)).parse(input).or_else(|_| expected(input, "a number"))
+    recognize((opt(char::<_, ()>('n')), digit1))
+        .parse(input)
+        .or_else(|_| expected(input, "a number"))
 }
 
 /// `[ digits ] "_"`, which counts `_` as 0 and `0_` as 1.
@@ -137,7 +139,8 @@ impl<T: Trace<Id>> Parser<'_, T> {
             _ => {
                 let (rest, digits) = seq_id(&input[1..])?;
                 let (rest, ()) = literal(rest, "_")?;
-                let append = |sum: usize, &digit| sum.saturating_mul(36).saturating_add(base36(digit));
+                let append =
+                    |sum: usize, &digit| sum.saturating_mul(36).saturating_add(base36(digit));
                 (rest, digits.iter().fold(0, append).saturating_add(1))
             }
         };

@@ -216,7 +216,8 @@ impl<T: Trace<Id>> Parser<'_, T> {
         terminator: u8,
         item: fn(&mut Self, &'a [u8]) -> Parsed<'a, Id>,
     ) -> Parsed<'a, List> {
-        let (rest, list) = self.list_while(input, |rest| rest.first() != Some(&terminator), item)?;
+        let (rest, list) =
+            self.list_while(input, |rest| rest.first() != Some(&terminator), item)?;
         Ok((&rest[1..], list))
     }
 

@@ -78,7 +78,12 @@ impl<T: Trace<Id>> Parser<'_, T> {
             [b'M', rest @ ..] => {
                 let (rest, class) = self.ty(rest)?;
                 let (rest, member) = self.ty(rest)?;
-                self.make("member-pointer-type", input, rest, Node::MemberPointer { class, member })?
+                self.make(
+                    "member-pointer-type",
+                    input,
+                    rest,
+                    Node::MemberPointer { class, member },
+                )?
             }
             [b'U', b'0'..=b'9', ..] => {
                 let (rest, vendor) = self.vendor_qualifiers(input)?;
@@ -86,7 +91,9 @@ impl<T: Trace<Id>> Parser<'_, T> {
             }
             [b'U' | b'W' | b'L', ..] => self.unscoped_name(input)?,
             _ => match Builtin::at(input) {
-                Some((rest, ty)) => return self.make("builtin-type", input, rest, Node::Builtin(ty)),
+                Some((rest, ty)) => {
+                    return self.make("builtin-type", input, rest, Node::Builtin(ty));
+                }
                 None if input.starts_with(b"DF") => return self.sized_float(input),
                 None => self.extended_type(input)?,
             },
@@ -169,9 +176,8 @@ impl<T: Trace<Id>> Parser<'_, T> {
     /// `{ vendor-qualifier }`, where `vendor-qualifier = "U" source-name [ template-args ]`
     pub(super) fn vendor_qualifiers<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, List> {
         // To clang these two make types of their own, which take slots of their own.
-        let starts_type = |rest: &[u8]| {
-            rest.starts_with(b"U7_Atomic") || rest.starts_with(b"U13block_pointer")
-        };
+        let starts_type =
+            |rest: &[u8]| rest.starts_with(b"U7_Atomic") || rest.starts_with(b"U13block_pointer");
         let continues = |rest: &[u8]| match rest {
             [b'U', b'0'..=b'9', ..] if rest.len() == input.len() => true,
             [b'U', b'0'..=b'9', ..] => !starts_type(input) && !starts_type(rest),

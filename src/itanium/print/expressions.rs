@@ -12,7 +12,9 @@ impl Writer<'_> {
         match self.tree[id] {
             Node::Literal { ty, value } => self.literal(ty, value),
             Node::External { entity, .. } => self.node(entity),
-            Node::Operation { operator, operands } => self.operation(operator, &self.tree[operands]),
+            Node::Operation { operator, operands } => {
+                self.operation(operator, &self.tree[operands])
+            }
             Node::FunctionParam { number, .. } if self.gnu => {
                 self.push("{parm#");
                 self.position(number);
@@ -49,15 +51,13 @@ impl Writer<'_> {
 
     /// Prints an operand, in parentheses if it binds less tightly than `loosest`.
     pub(super) fn operand(&mut self, id: Id, loosest: Precedence) {
-        match self.gnu {
-            true => self.gnu_operand(id),
-            false if self.precedence(id) > loosest => self.parenthesized(id),
-            false => self.node(id),
-        }
+        let is_bare =
+            if self.gnu { self.is_gnu_simple(id) } else { self.precedence(id) <= loosest };
+        if is_bare { self.node(id) } else { self.parenthesized(id) }
     }
 
     pub(super) fn gnu_operand(&mut self, id: Id) {
-        if self.is_gnu_simple(id) { self.node(id) } else { self.parenthesized(id) }
+        self.operand(id, Precedence::Primary);
     }
 
     fn is_gnu_simple(&self, id: Id) -> bool {
@@ -139,7 +139,9 @@ impl Writer<'_> {
             (Form::UnaryFold | Form::BinaryFold, &[name, ref operands @ ..]) => {
                 self.bracketed("(", ")", |w| w.fold(operator, name, operands));
             }
-            (Form::Subobject, &[ty, object, offset]) => self.subobject(operator, ty, object, offset),
+            (Form::Subobject, &[ty, object, offset]) => {
+                self.subobject(operator, ty, object, offset)
+            }
             (Form::Braces | Form::TypedBraces, _) => self.braces(operator, operands),
             (Form::FieldDesignator | Form::IndexDesignator | Form::RangeDesignator, _) => {
                 self.designator(operator, operands);

@@ -98,9 +98,12 @@ impl Writer<'_> {
             },
             Node::TemplateTemplateParam { params, .. } => {
                 w.push("template");
-                w.with_frame(Owner::Declared { head: params, level: w.next_level() }, |w, inner| {
-                    w.under(inner, |w| w.template_head(params, !w.gnu));
-                });
+                w.with_frame(
+                    Owner::Declared { head: params, level: w.next_level() },
+                    |w, inner| {
+                        w.under(inner, |w| w.template_head(params, !w.gnu));
+                    },
+                );
                 w.styled(" typename ", " class");
             }
             _ => w.styled("typename ", "typename"),

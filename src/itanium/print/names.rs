@@ -156,7 +156,9 @@ impl Writer<'_> {
             index -= 1;
             match self.tree[Id::from_index(index)] {
                 Node::Identifier { text, .. } => return self.span(text),
-                Node::Std(name) if name != Abbreviation::Std => return self.push(name.row().template),
+                Node::Std(name) if name != Abbreviation::Std => {
+                    return self.push(name.row().template);
+                }
                 Node::Template { name, .. } => index = name.index() + 1,
                 _ => {}
             }
@@ -196,7 +198,8 @@ impl Writer<'_> {
     pub(super) fn position(&mut self, number: Span) {
         let append = |sum: u64, digit: &u8| sum * 10 + u64::from(digit - b'0');
         let digits = &self.tree[number];
-        self.out.push_decimal(digits.iter().fold(0, append) + if digits.is_empty() { 1 } else { 2 });
+        self.out
+            .push_decimal(digits.iter().fold(0, append) + if digits.is_empty() { 1 } else { 2 });
     }
 }
 

@@ -91,7 +91,9 @@ impl Builtin {
     /// The type whose whole code is `letter`.
     #[inline(always)]
     pub fn from_letter(letter: u8) -> Option<Self> {
-        Self::ALL[..=Self::Pixel as usize].get(usize::from(Self::FIRST_WITH[usize::from(letter)])).copied()
+        Self::ALL[..=Self::Pixel as usize]
+            .get(usize::from(Self::FIRST_WITH[usize::from(letter)]))
+            .copied()
     }
 }
 
