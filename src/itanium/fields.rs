@@ -48,6 +48,7 @@ impl Node {
 
             Special { target: id, .. }
             | Friend(id)
+            | Slotless(id)
             | Conversion(id)
             | LiteralOperator(id)
             | VendorOperator { name: id, .. }

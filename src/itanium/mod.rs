@@ -11,6 +11,6 @@ pub(crate) mod tables;
 pub(crate) mod tree;
 
 pub(crate) use encode::Encoder;
-pub(crate) use parse::{parse, parse_type};
+pub(crate) use parse::{parse, parse_name, parse_type};
 pub(crate) use print::{PrintOptions, Printer};
 pub(crate) use tree::Tree;

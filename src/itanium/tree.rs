@@ -85,7 +85,10 @@ pub(crate) enum Node {
     /// `v arity identifier`
     VendorOperator { arity: u8, name: Id },
     /// `C variant` or `CI variant inherited`. `variant` is a digit, `class` the scope it is in.
+    /// `inherited` is the base class: a type to GCC, and a `Slotless` name to clang.
     Constructor { class: Id, variant: u8, inherited: Option<Id> },
+    /// `name`, where a type would be.
+    Slotless(Id),
     /// `D variant`
     Destructor { class: Id, variant: u8 },
     /// `DC identifier* E`
@@ -242,6 +245,11 @@ impl Tree {
         self.shared_as_parsed = false;
     }
 
+    /// Tells the encoder that nodes have been added or changed, and may now equal others.
+    pub fn edited(&mut self) {
+        self.shared_as_parsed = false;
+    }
+
     /// Adds an identifier with external linkage.
     pub fn add_identifier(&mut self, text: &[u8]) -> Id {
         let text = self.text.add(text);
@@ -278,7 +286,8 @@ impl Tree {
         | Node::InInitializer { name: inner, .. }
         | Node::Tagged { name: inner, .. }
         | Node::Attached { name: inner, .. }
-        | Node::Friend(inner) = self[name]
+        | Node::Friend(inner)
+        | Node::Slotless(inner) = self[name]
         {
             name = self.innermost(inner);
         }

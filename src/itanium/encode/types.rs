@@ -9,6 +9,7 @@ impl Emitter<'_> {
         match self.tree[id] {
             Node::Builtin(builtin) => self.push(builtin.code()),
             Node::Std(abbreviation) => self.push(abbreviation.code()),
+            Node::Slotless(name) => self.deeper(id, |e| e.name(name)),
             Node::SizedFloat { bits, extended } => {
                 self.push("DF");
                 self.span(bits);

@@ -18,9 +18,11 @@ impl Dialect {
     pub const CONVERSION_TO_TEMPLATE: Self = Self(1 << 3);
     /// `LZ` starts an entity, as in GCC before 3.4, and not a value of a local type.
     pub const EXTERNAL_WITHOUT_UNDERSCORE: Self = Self(1 << 4);
+    /// In `CI21A`, GCC gives the base class a slot, and clang does not.
+    pub const INHERITED_BASE_IS_A_TYPE: Self = Self(1 << 5);
 
     pub fn others() -> impl Iterator<Item = Self> {
-        (1..1 << 5).map(Self)
+        (1..1 << 6).map(Self)
     }
 
     pub fn with(self, other: Self) -> Self {

@@ -29,10 +29,20 @@ pub(crate) fn parse_type(
     parse_traced(tree, input, limits, Start::Type, ())
 }
 
+/// Reads no more than the name of the entity, as if it were a variable's.
+pub(crate) fn parse_name(
+    tree: &mut Tree,
+    input: &[u8],
+    limits: &Limits,
+) -> Result<(Id, usize), Error> {
+    parse_traced(tree, input, limits, Start::Name, ())
+}
+
 /// The production that a parse begins with.
 #[derive(Clone, Copy)]
 pub(super) enum Start {
     MangledName,
+    Name,
     Type,
 }
 
@@ -91,7 +101,10 @@ impl<T: Trace<Id>> Parser<'_, T> {
         self.depth_left = self.limits.depth;
         self.context = Context::default();
         let parsed = match start {
-            Start::MangledName => self.mangled_name(input),
+            Start::Name if matches!(input, [b'_', b'Z', first, ..] if !b"TG".contains(first)) => {
+                self.name(&input[2..])
+            }
+            Start::Name | Start::MangledName => self.mangled_name(input),
             Start::Type => self.ty(input),
         };
         let (rest, root) = parsed.map_err(|error| Failure::locate(error, input))?;

@@ -182,14 +182,14 @@ impl<T: Trace<Id>> Parser<'_, T> {
         }
     }
 
-    /// `structor = "C" "1".."5" | "CI" "1".."5" type | "D" ( "0".."2" | "4" | "5" )`
+    /// `structor = "C" "1".."5" | "CI" "1".."5" inherited-base | "D" ( "0".."2" | "4" | "5" )`
     fn structor<'a>(&mut self, input: &'a [u8], class: Id) -> Parsed<'a, Id> {
         let (rest, node) = match *input {
             [b'C', variant @ b'1'..=b'5', ref rest @ ..] => {
                 (rest, Node::Constructor { class, variant, inherited: None })
             }
             [b'C', b'I', variant @ b'1'..=b'5', ref rest @ ..] => {
-                let (rest, base) = self.inherited_from(rest)?;
+                let (rest, base) = self.inherited_base(rest)?;
                 (rest, Node::Constructor { class, variant, inherited: Some(base) })
             }
             [b'D', variant @ (b'0'..=b'2' | b'4' | b'5'), ref rest @ ..] => {
@@ -200,8 +200,13 @@ impl<T: Trace<Id>> Parser<'_, T> {
         self.make("structor", input, rest, node)
     }
 
-    fn inherited_from<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
-        self.ty(input)
+    /// `inherited-base = name | type`
+    fn inherited_base<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
+        if self.chooses(Dialect::INHERITED_BASE_IS_A_TYPE) {
+            return self.ty(input);
+        }
+        let (rest, base) = self.deeper(input, Self::name)?;
+        Ok((rest, self.tree.add(Node::Slotless(base))))
     }
 
     /// `operator-name = operator-code | "cv" type | "li" source-name | "v" digit source-name`

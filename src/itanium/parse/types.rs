@@ -145,7 +145,10 @@ impl<T: Trace<Id>> Parser<'_, T> {
     /// At the end of a conversion operator's type they may be the operator's.
     #[inline(always)]
     fn takes_arguments(&mut self, input: &[u8], name: Id) -> bool {
-        let Some(start) = self.context.conversion_start else { return true };
+        let Some(start) = self.context.conversion_start else {
+            // After a whole type, `I` starts a pack in the old spelling.
+            return !matches!(self.tree[name], Node::Template { .. });
+        };
         let before = &self.tree[Span::new(start, self.offset(input) - start)];
         if !before.iter().rev().all(|byte| b"PROrVK".contains(byte)) {
             return true;

@@ -157,12 +157,17 @@ impl Writer<'_> {
             Node::Local { function, entity, .. } => {
                 w.nearest_template(entity).or_else(|| w.nearest_template(function))
             }
+            // `CI21CIiE` may as well be an inherited constructor template of `C`.
+            Node::Nested { scope, name } => match w.tree[name] {
+                Node::Constructor { inherited: Some(base), .. } => w.nearest_template(base),
+                _ => w.nearest_template(scope),
+            },
             Node::Function { name: inner, .. }
+            | Node::Slotless(inner)
             | Node::Method { name: inner, .. }
             | Node::EnabledIf { name: inner, .. }
             | Node::InDefaultArgument { entity: inner, .. }
-            | Node::InInitializer { variable: inner, .. }
-            | Node::Nested { scope: inner, .. } => w.nearest_template(inner),
+            | Node::InInitializer { variable: inner, .. } => w.nearest_template(inner),
             _ => None,
         })
     }

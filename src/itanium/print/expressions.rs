@@ -1,7 +1,7 @@
 //! Expressions. LLVM parenthesizes an operand by precedence, and GNU any that is not a name.
 
-use super::Writer;
 use super::binding::Binding;
+use super::{Enclosure, Writer};
 use crate::itanium::tables::{Form, Operator, Precedence};
 use crate::itanium::tree::{Id, Node};
 use crate::support::{List, Region};
@@ -231,8 +231,11 @@ impl Writer<'_> {
             w.operand(right, right_loosest);
         };
         let closes_angle = match operator {
-            Operator::Greater => self.gnu || self.in_angles,
-            Operator::ShiftRight => !self.gnu && self.in_angles,
+            Operator::Greater if self.gnu => true,
+            Operator::Greater | Operator::ShiftRight if !self.gnu => {
+                self.lookups = self.lookups.wrapping_add(1);
+                self.enclosure != Enclosure::BracketsInAngles
+            }
             _ => false,
         };
         if closes_angle { self.bracketed("(", ")", print) } else { print(self) }

@@ -1,7 +1,7 @@
 //! Lists of arguments and parameters, and the packs that expand inside them.
 
-use super::Writer;
 use super::binding::Binding;
+use super::{Enclosure, Writer};
 use crate::itanium::tables::{Operator, Precedence};
 use crate::itanium::tree::{Id, Node};
 use crate::support::{List, Region};
@@ -17,14 +17,14 @@ impl Writer<'_> {
 
     #[inline(always)]
     pub(super) fn angled(&mut self, print: impl FnOnce(&mut Self)) {
-        let in_angles = core::mem::replace(&mut self.in_angles, true);
+        let outer = core::mem::replace(&mut self.enclosure, Enclosure::Angles);
         self.push("<");
         print(self);
         if self.gnu && self.out.last() == Some(b'>') && self.out.len() != self.dropped_comma_at {
             self.push(" ");
         }
         self.push(">");
-        self.in_angles = in_angles;
+        self.enclosure = outer;
     }
 
     #[inline(always)]

@@ -97,11 +97,19 @@ impl Printer {
             lookups: 0,
             may_reuse: !out.is_outlining(),
             allows_unbound: false,
-            in_angles: false,
+            enclosure: Enclosure::NoAngles,
             dropped_comma_at: usize::MAX,
             out,
         }
     }
+}
+
+/// The brackets around the current place, which decide whether LLVM parenthesizes a `>`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Enclosure {
+    NoAngles,
+    Angles,
+    BracketsInAngles,
 }
 
 struct Writer<'w> {
@@ -118,13 +126,12 @@ struct Writer<'w> {
     binding: Binding,
     /// The length of the pack that the current expansion has met, if any.
     pack_len: Option<u32>,
-    /// Counts the template parameters looked up. Text printed without any is context-free.
+    /// Counts the looks at the context, as for a template parameter. Text without any is reusable.
     lookups: u32,
     /// Whether text printed now may be copied later.
     may_reuse: bool,
     allows_unbound: bool,
-    /// Whether a bare `>` would close a template argument list.
-    in_angles: bool,
+    enclosure: Enclosure,
     /// Where an empty pack took its comma back. GNU puts no space before a `>` there.
     dropped_comma_at: usize,
 }
@@ -239,11 +246,14 @@ impl Writer<'_> {
     /// Prints between round or square brackets, where a `>` needs no protection.
     #[inline(always)]
     fn bracketed(&mut self, open: &str, close: &str, print: impl FnOnce(&mut Self)) {
-        let in_angles = core::mem::take(&mut self.in_angles);
+        let outer = self.enclosure;
+        if outer == Enclosure::Angles {
+            self.enclosure = Enclosure::BracketsInAngles;
+        }
         self.push(open);
         print(self);
         self.push(close);
-        self.in_angles = in_angles;
+        self.enclosure = outer;
     }
 
     fn parenthesized(&mut self, id: Id) {

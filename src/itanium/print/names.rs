@@ -69,7 +69,9 @@ impl Writer<'_> {
     pub(super) fn other_name(&mut self, id: Id) {
         match self.tree[id] {
             Node::InInitializer { variable, name, .. } => self.nested(variable, name),
-            Node::Method { name, .. } | Node::EnabledIf { name, .. } => self.node(name),
+            Node::Method { name, .. } | Node::EnabledIf { name, .. } | Node::Slotless(name) => {
+                self.node(name);
+            }
             Node::Local { function, entity, .. } => {
                 self.reusable(id, |w| w.local(function, None, entity));
             }
