@@ -7,6 +7,7 @@ impl Tree {
     pub fn entity_path(&self, root: NodeId) -> Option<Path> {
         match self[root] {
             Node::Function { path, .. } | Node::Variable { path, .. } => Some(path),
+            Node::Untyped { path, code: None } => Some(path),
             Node::InModule { symbol, .. } => self.entity_path(symbol),
             _ => None,
         }
@@ -34,7 +35,9 @@ impl Tree {
             Node::InModule { symbol, .. } => {
                 *symbol = self.set_entity_identifier(*symbol, identifier)?;
             }
-            Node::Function { path, .. } | Node::Variable { path, .. } => {
+            Node::Function { path, .. }
+            | Node::Variable { path, .. }
+            | Node::Untyped { path, .. } => {
                 *path = self.with_identifier(*path, identifier);
             }
             _ => return None,

@@ -1,5 +1,7 @@
 //! The codes of builtin types, calling conventions and operators, with their spellings.
 
+use crate::support::Word;
+
 macro_rules! builtins {
     ($($name:ident $code:literal $text:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,9 +18,26 @@ macro_rules! builtins {
                 }
             }
 
+            /// The builtin type whose code is this one byte.
+            #[inline(always)]
+            pub fn from_letter(letter: u8) -> Option<Self> {
+                static BY_LETTER: [Option<Builtin>; 256] = {
+                    let mut table = [None; 256];
+                    $(if $code.len() == 1 { table[$code[0] as usize] = Some(Builtin::$name); })*
+                    table
+                };
+                BY_LETTER[usize::from(letter)]
+            }
+
             #[inline]
             pub fn code(self) -> &'static [u8] {
                 match self { $(Self::$name => $code,)* }
+            }
+
+            #[inline(always)]
+            pub fn word(self) -> &'static Word {
+                static WORDS: &[Word] = &[$(Word::new($text),)*];
+                &WORDS[self as usize]
             }
 
             #[inline]

@@ -13,7 +13,7 @@ pub(crate) use arena::{Arena, Id, List};
 pub use error::{Error, ErrorKind};
 pub use limits::Limits;
 pub(crate) use outline::{Mark, Region};
-pub(crate) use output::{OpenRegion, Output};
+pub(crate) use output::{OpenRegion, Output, Word};
 pub(crate) use parsing::{Failure, Parsed, expected, fail, literal, optional};
 pub(crate) use text::{Span, Text};
 pub(crate) use trace::{Piece, Trace};

@@ -20,6 +20,20 @@ pub(crate) struct Output {
     open_regions: u32,
 }
 
+/// A constant of at most one block, padded so that it is copied as one.
+pub(crate) struct Word {
+    block: [u8; BLOCK],
+    len: u8,
+}
+
+impl Word {
+    pub const fn new(text: &str) -> Self {
+        let mut block = [0; BLOCK];
+        block.split_at_mut(text.len()).0.copy_from_slice(text.as_bytes());
+        Self { block, len: text.len() as u8 }
+    }
+}
+
 /// A region that has begun and not ended.
 #[must_use]
 #[derive(Clone, Copy)]
@@ -71,20 +85,45 @@ impl Output {
     #[inline(always)]
     pub fn push(&mut self, text: impl AsRef<[u8]>) {
         let text = text.as_ref();
+        match self.bytes.get_mut(self.len..self.len + text.len() + BLOCK) {
+            Some(room) => {
+                room[..text.len()].copy_from_slice(text);
+                self.len += text.len();
+            }
+            None => self.push_slowly(text),
+        }
+    }
+
+    /// Writes one of a table's words, with neither a branch on its length nor a call.
+    #[inline(always)]
+    pub fn push_word(&mut self, word: &Word) {
+        self.push_block(&word.block, word.len.into());
+    }
+
+    #[inline(always)]
+    fn push_block(&mut self, block: &[u8; BLOCK], len: usize) {
+        match self.bytes.get_mut(self.len..self.len + 2 * BLOCK) {
+            Some(room) => {
+                room[..BLOCK].copy_from_slice(block);
+                self.len += len;
+            }
+            None => self.push_slowly(&block[..len]),
+        }
+    }
+
+    #[cold]
+    fn push_slowly(&mut self, text: &[u8]) {
         if self.make_room(text.len()) {
             self.bytes[self.len..][..text.len()].copy_from_slice(text);
             self.len += text.len();
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push_span(&mut self, text: &Text, span: Span) {
         match text.block(span) {
-            Some(block) if self.make_room(span.len as usize) => {
-                self.bytes[self.len..][..BLOCK].copy_from_slice(block);
-                self.len += span.len as usize;
-            }
-            _ => self.push(&text[span]),
+            Some(block) => self.push_block(block, span.len as usize),
+            None => self.push_slowly(&text[span]),
         }
     }
 

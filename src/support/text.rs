@@ -47,7 +47,7 @@ impl Text {
 
     /// The block that starts where `span` does, if `span` fits in one.
     #[inline]
-    pub(super) fn block(&self, span: Span) -> Option<&[u8; BLOCK]> {
+    pub fn block(&self, span: Span) -> Option<&[u8; BLOCK]> {
         let start = span.start as usize;
         let block = self.0.get(start..start + BLOCK)?.first_chunk()?;
         (span.len as usize <= BLOCK).then_some(block)

@@ -35,6 +35,23 @@ pub(crate) fn parse(
     parse_traced(tree, input, limits, ())
 }
 
+/// As [`parse`], but stops after the name of an ordinary function or variable, and leaves the
+/// rest unchecked. The root then prints as that name.
+pub(crate) fn parse_name(
+    tree: &mut Tree,
+    input: &[u8],
+    limits: &Limits,
+) -> Result<(NodeId, usize), Error> {
+    if symbols::has_ordinary_name(input) && limits.admits(input) {
+        let mut parser = Parser::new(tree, input, limits, ());
+        if let Ok((rest, path)) = parser.symbol_path(&input[1..]) {
+            let name = parser.tree.add(Node::Untyped { path, code: None });
+            return Ok((name, input.len() - rest.len()));
+        }
+    }
+    parse(tree, input, limits)
+}
+
 pub(super) fn parse_traced(
     tree: &mut Tree,
     input: &[u8],
@@ -47,15 +64,7 @@ pub(super) fn parse_traced(
     if !limits.admits(input) {
         return Err(Error::new(ErrorKind::InputLimit, limits.input));
     }
-    tree.reset(input);
-    let mut parser = Parser {
-        tree,
-        end: input.len(),
-        tables: Tables::new(),
-        budget: Budget::new(limits),
-        compiler: Compiler::Unasked,
-        trace,
-    };
+    let mut parser = Parser::new(tree, input, limits, trace);
     let mut parsed = parser.mangled_name(input);
     if parser.compiler == Compiler::GuessedClang && is_bad_reference(&parsed) {
         parser.compiler = Compiler::Cl;
@@ -100,6 +109,8 @@ enum Compiler {
 struct Tables {
     /// Each name with its spelling.
     names: Slots<(NodeId, Span)>,
+    /// A bit for each of `names`, chosen by its spelling, so that most new names skip the search.
+    name_filter: u64,
     params: Slots<NodeId>,
 }
 
@@ -107,7 +118,11 @@ impl Tables {
     #[inline]
     fn new() -> Self {
         let filler = NodeId::from_index(0);
-        Self { names: Slots::new((filler, Span::EMPTY)), params: Slots::new(filler) }
+        Self {
+            names: Slots::new((filler, Span::EMPTY)),
+            name_filter: 0,
+            params: Slots::new(filler),
+        }
     }
 }
 
@@ -121,7 +136,14 @@ struct Parser<'t, T> {
     trace: T,
 }
 
-impl<T: Trace<Meaning>> Parser<'_, T> {
+impl<'t, T: Trace<Meaning>> Parser<'t, T> {
+    #[inline(always)]
+    fn new(tree: &'t mut Tree, input: &[u8], limits: &Limits, trace: T) -> Self {
+        tree.reset(input);
+        let (tables, budget) = (Tables::new(), Budget::new(limits));
+        Self { tree, end: input.len(), tables, budget, compiler: Compiler::Unasked, trace }
+    }
+
     /// What lies between the start of `input` and the start of `rest`.
     #[inline(always)]
     fn span(&self, input: &[u8], rest: &[u8]) -> Span {
@@ -178,18 +200,16 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
         parsed
     }
 
-    /// `{ item } "@"`, after `first` if there is one.
+    /// `{ item } "@"`, after the `first` items.
     #[inline(always)]
     fn list<'a>(
         &mut self,
-        first: Option<NodeId>,
+        first: &[NodeId],
         mut input: &'a [u8],
         mut item: impl FnMut(&mut Self, &'a [u8]) -> Parsed<'a, NodeId>,
     ) -> Parsed<'a, List> {
         let open = self.tree.arena.open_list();
-        if let Some(first) = first {
-            self.tree.arena.push_item(first);
-        }
+        first.iter().for_each(|&id| self.tree.arena.push_item(id));
         loop {
             let id;
             (input, id) = match input {

@@ -4,13 +4,14 @@ use super::numbers::{number, word};
 use super::{Compiler, Meaning, Parser, is_bad_reference};
 use crate::msvc::tables::Operator;
 use crate::msvc::tree::{Node, NodeId, Path};
-use crate::support::{ErrorKind, Parsed, Trace, expected, fail};
+use crate::support::{ErrorKind, Parsed, Span, Trace, expected, fail};
 
 const INTERFACE_KINDS: [&str; 4] =
     ["PublicNonVirtuals", "ProtectedNonVirtuals", "Statics", "Factory"];
 
 /// Whether the arguments of an implicit interface name a class. One whose arguments do not is
 /// also a valid pair of identifiers, and is read as llvm-undname reads it.
+#[cold]
 fn holds_paths(template: &[u8]) -> bool {
     let args = word(template).and_then(|(rest, _)| word(rest));
     args.is_ok_and(|(_, args)| !INTERFACE_KINDS.iter().any(|kind| args.ends_with(kind.as_bytes())))
@@ -22,25 +23,39 @@ fn starts_variable(encoding: &[u8]) -> bool {
 
 impl<T: Trace<Meaning>> Parser<'_, T> {
     /// `path = name { scope } "@"`
+    #[inline(never)]
     pub(super) fn path<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Path> {
         let (rest, name) = self.name(input)?;
         self.scopes(name, input, rest)
     }
 
     /// `{ scope } "@"`, after a `name` that began at `start`.
+    #[inline(always)]
     pub(super) fn scopes<'a>(
         &mut self,
         name: NodeId,
         start: &[u8],
         input: &'a [u8],
     ) -> Parsed<'a, Path> {
-        let (rest, path) = self.list(Some(name), input, Self::scope)?;
+        let (rest, path) = match input {
+            [b'@', rest @ ..] => (rest, self.tree.arena.add_list(&[name])),
+            _ => self.outer_scopes(name, input)?,
+        };
         self.note("path", start, rest, Meaning::Path(path));
         Ok((rest, path))
     }
 
+    #[inline(never)]
+    fn outer_scopes<'a>(&mut self, name: NodeId, input: &'a [u8]) -> Parsed<'a, Path> {
+        let (rest, scope) = self.scope(input)?;
+        match rest {
+            [b'@', rest @ ..] => Ok((rest, self.tree.arena.add_list(&[name, scope]))),
+            _ => self.list(&[name, scope], rest, Self::scope),
+        }
+    }
+
     /// `symbol-path = ( simple-name | template | operator ) { scope } "@"`
-    #[inline]
+    #[inline(always)]
     pub(super) fn symbol_path<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Path> {
         let (rest, name) = match input {
             [b'?', b'$', ..] => return self.template_path(input),
@@ -77,7 +92,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     }
 
     /// `name = simple-name | template | implicit-interface`
-    #[inline]
+    #[inline(always)]
     pub(super) fn name<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         match input {
             [b'?', b'$', ..] => {
@@ -94,7 +109,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     }
 
     /// `simple-name = name-reference | identifier`
-    #[inline]
+    #[inline(always)]
     fn simple_name<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         if let [digit @ b'0'..=b'9', rest @ ..] = input {
             let Some(&(name, _)) = self.tables.names.as_slice().get(usize::from(digit - b'0'))
@@ -104,7 +119,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
             self.note("name-reference", input, rest, Meaning::Node(name));
             return Ok((rest, name));
         }
-        let (rest, text) = word(input)?;
+        let (rest, text) = self.word(input)?;
         let node = Node::Identifier(self.span(input, &input[text.len()..]));
         let (rest, name) = self.make("identifier", input, rest, node)?;
         self.remember_name(name, input, rest);
@@ -112,15 +127,24 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     }
 
     /// Names are told apart by their spelling, which for a template depends on nothing outside it.
-    #[inline]
+    #[inline(always)]
     fn remember_name(&mut self, name: NodeId, input: &[u8], rest: &[u8]) {
         let spelling = self.span(input, rest);
-        let known = self.tables.names.as_slice().iter().any(|&(_, known)| {
-            known.len == spelling.len && self.tree[known] == self.tree[spelling]
-        });
+        let bit = 1 << ((spelling.len * 5 + u32::from(input[0])) % u64::BITS);
+        let known = self.tables.name_filter & bit != 0 && self.has_name(spelling);
+        self.tables.name_filter |= bit;
         if !known && let Some(slot) = self.tables.names.push((name, spelling)) {
             self.note("name", input, rest, Meaning::Slot(slot, name));
         }
+    }
+
+    #[cold]
+    fn has_name(&self, spelling: Span) -> bool {
+        self.tables
+            .names
+            .as_slice()
+            .iter()
+            .any(|&(_, known)| self.tree[known] == self.tree[spelling])
     }
 
     /// `template = "?$" ( identifier | operator ) { argument } "@"`
@@ -131,7 +155,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
                 [b'?', ..] => parser.operator(input)?,
                 _ => parser.simple_name(input)?,
             };
-            let (rest, args) = parser.list(None, rest, Self::argument)?;
+            let (rest, args) = parser.list(&[], rest, Self::argument)?;
             Ok((rest, (name, args)))
         })?;
         self.make("template", input, rest, Node::Template { name: node.0, args: node.1 })
@@ -182,7 +206,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     }
 
     /// `scope = name | anonymous-namespace | interface | local-scope`
-    #[inline]
+    #[inline(always)]
     fn scope<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         match input {
             [b'?', b'$', ..] => self.name(input),

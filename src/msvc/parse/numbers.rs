@@ -34,7 +34,7 @@ pub(super) fn small_number(input: &[u8]) -> Parsed<'_, u32> {
 }
 
 /// One byte or more, then `@`, which is left out.
-#[inline(always)]
+#[inline(never)]
 pub(super) fn word(input: &[u8]) -> Parsed<'_, &[u8]> {
     match memchr::memchr(b'@', input) {
         Some(0) => expected(input, "a name"),
@@ -44,6 +44,27 @@ pub(super) fn word(input: &[u8]) -> Parsed<'_, &[u8]> {
 }
 
 impl<T: Trace<Meaning>> Parser<'_, T> {
+    /// As [`word`], without a call: most names end within a few machine words, and the tree's
+    /// copy of the input is padded so that they can be read whole.
+    #[inline(always)]
+    pub(super) fn word<'a>(&self, input: &'a [u8]) -> Parsed<'a, &'a [u8]> {
+        const ONES: u128 = u128::MAX / 0xff;
+        if let Some(block) = self.tree.text.block(self.span(input, input)) {
+            for (index, half) in block.as_chunks().0.iter().enumerate() {
+                let zero_at_end = u128::from_le_bytes(*half) ^ (ONES * b'@' as u128);
+                let ends = zero_at_end.wrapping_sub(ONES) & !zero_at_end & ONES << 7;
+                if ends != 0 {
+                    let length = index * half.len() + ends.trailing_zeros() as usize / 8;
+                    match input.split_at_checked(length) {
+                        Some((text @ [_, ..], [_, rest @ ..])) => return Ok((rest, text)),
+                        _ => break,
+                    }
+                }
+            }
+        }
+        word(input)
+    }
+
     /// `integer = [ "?" ] number`
     pub(super) fn integer<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         let (rest, negative) = optional(input, "?");

@@ -61,7 +61,7 @@ fn after_auxiliary_head(input: &[u8]) -> Option<&[u8]> {
 
 impl<T: Trace<Meaning>> Parser<'_, T> {
     /// `mangled-name = linkage-name | type-name | thrown | catchable | auxiliary`
-    #[inline]
+    #[inline(always)]
     pub(super) fn mangled_name<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         match input {
             [b'?', ..] => self.linkage_name(input),
@@ -71,7 +71,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     }
 
     /// `linkage-name = symbol [ "::<!" module ">" ]`
-    #[inline]
+    #[inline(always)]
     pub(super) fn linkage_name<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         let (rest, symbol) = self.symbol(input)?;
         let Some(name) = rest.strip_prefix(b"::<!") else {
@@ -84,6 +84,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     }
 
     /// `type-name = "." result`
+    #[inline(never)]
     fn type_name<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         let (rest, ty) = self.result(&input[1..])?;
         // `.Data` is not `char` with a suffix.

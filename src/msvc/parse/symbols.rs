@@ -62,19 +62,33 @@ fn names_initializer(input: &[u8]) -> bool {
     word(input).is_ok_and(|(_, name)| name.ends_with(b"$initializer$"))
 }
 
+/// Whether `symbol` is named by an identifier, a template of one, a constructor or an operator
+/// whose text does not depend on what follows the name.
+#[inline]
+pub(super) fn has_ordinary_name(symbol: &[u8]) -> bool {
+    match symbol {
+        [b'?', b'?', b'$', first, ..] => *first != b'?',
+        [b'?', b'?', code, ..] => code.is_ascii_digit(),
+        [b'?', name @ ..] => after_label(name).is_none(),
+        _ => false,
+    }
+}
+
 impl<T: Trace<Meaning>> Parser<'_, T> {
     /// `symbol = "?" ( special | funclet | handler | symbol-path encoding )`
-    #[inline]
+    #[inline(never)]
     pub(super) fn symbol<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         self.nested(input, Self::unguarded_symbol)
     }
 
+    #[inline(always)]
     fn unguarded_symbol<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         let (name, ()) = literal(input, "?")?;
         let (rest, path) = match name {
             [b'?', b'@', ..] => return self.hashed(input),
-            [b'?', b'$', ..] | [b'?', b'0'..=b'9', ..] => self.symbol_path(name)?,
-            [b'?', member @ ..] if names_initializer(member) => self.initializer_pointer(name)?,
+            [b'?', b'A'..=u8::MAX, ..] if names_initializer(name) => {
+                self.initializer_pointer(name)?
+            }
             [b'?', b'_', b'C', ..]
             | [b'?', b'_', b'R', b'0', ..]
             | [b'?', b'_', b'_', b'N', ..] => return self.special(input),
@@ -132,7 +146,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
             }
             [code @ (b'6' | b'7'), rest @ ..] => {
                 let (rest, quals) = self.qualifiers(rest)?;
-                let (rest, bases) = self.list(None, rest, Self::bare_path)?;
+                let (rest, bases) = self.list(&[], rest, Self::bare_path)?;
                 self.make("table", start, rest, Node::Table { path, code: *code, quals, bases })
             }
             [code @ (b'8' | b'9'), rest @ ..] => {

@@ -26,33 +26,40 @@ fn rare_modifiers(input: &[u8]) -> (&[u8], Quals) {
 
 impl<T: Trace<Meaning>> Parser<'_, T> {
     /// `type = builtin | tag | pointer | array | function-type | escaped | placeholder`
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
-        self.nested(input, Self::unguarded_type)
+        match input {
+            [letter, rest @ ..] if let Some(builtin) = Builtin::from_letter(*letter) => {
+                self.make("builtin", input, rest, Node::Builtin(builtin))
+            }
+            [code @ b'T'..=b'V', rest @ ..] => {
+                let kind =
+                    [TagKind::Union, TagKind::Struct, TagKind::Class][usize::from(code - b'T')];
+                self.tag(kind, input, rest)
+            }
+            _ => self.compound_type(input),
+        }
     }
 
-    fn unguarded_type<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+    #[inline(never)]
+    fn compound_type<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         use PointerKind::{LValueReference, Pointer, RValueReference};
-        match input {
-            [b'T', rest @ ..] => self.tag(TagKind::Union, input, rest),
-            [b'U', rest @ ..] => self.tag(TagKind::Struct, input, rest),
-            [b'V', rest @ ..] => self.tag(TagKind::Class, input, rest),
-            [b'W', b'4', rest @ ..] => self.tag(TagKind::Enum, input, rest),
-            [code @ b'P'..=b'S', rest @ ..] => self.pointer(Pointer, code - b'P', input, rest),
-            [code @ (b'A' | b'B'), rest @ ..] => {
-                self.pointer(LValueReference, (code - b'A') * 2, input, rest)
-            }
+        let (kind, cv, rest) = match input {
+            [code @ b'P'..=b'S', rest @ ..] => (Pointer, code - b'P', rest),
+            [code @ (b'A' | b'B'), rest @ ..] => (LValueReference, (code - b'A') * 2, rest),
             [b'$', b'$', code @ (b'Q' | b'R'), rest @ ..] => {
-                self.pointer(RValueReference, (code - b'Q') * 2, input, rest)
+                (RValueReference, (code - b'Q') * 2, rest)
             }
-            _ => match Builtin::starting(input) {
-                Some(builtin) => {
-                    let rest = &input[builtin.code().len()..];
-                    self.make("builtin", input, rest, Node::Builtin(builtin))
-                }
-                None => self.rare_type(input),
-            },
-        }
+            [b'W', b'4', rest @ ..] => return self.tag(TagKind::Enum, input, rest),
+            _ => {
+                let Some(builtin) = Builtin::starting(input) else {
+                    return self.nested(input, Self::rare_type);
+                };
+                let rest = &input[builtin.code().len()..];
+                return self.make("builtin", input, rest, Node::Builtin(builtin));
+            }
+        };
+        self.nested(rest, |parser, rest| parser.pointer(kind, cv, input, rest))
     }
 
     #[inline(never)]
@@ -88,7 +95,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     }
 
     /// `tag = ( "T" | "U" | "V" | "W4" ) path`
-    #[inline]
+    #[inline(always)]
     fn tag<'a>(&mut self, kind: TagKind, start: &[u8], input: &'a [u8]) -> Parsed<'a, NodeId> {
         let (rest, path) = self.path(input)?;
         self.make("tag", start, rest, Node::Tag { kind, path })
@@ -96,7 +103,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
 
     /// `pointer = pointer-code ( ( "6" | "_E" ) signature | "8" path member-signature
     ///                         | modifiers pointee-qualifiers type )`
-    #[inline(never)]
+    #[inline(always)]
     fn pointer<'a>(
         &mut self,
         mut kind: PointerKind,
@@ -157,18 +164,21 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     }
 
     /// `result = [ "?" qualifiers ] type`
-    #[inline]
+    #[inline(always)]
     pub(super) fn result<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
-        let [b'?', rest @ ..] = input else {
-            return self.ty(input);
+        let (rest, quals) = match input {
+            [b'?', rest @ ..] => self.qualifiers(rest).map(|(rest, quals)| (rest, Some(quals)))?,
+            _ => (input, None),
         };
-        let (rest, quals) = self.qualifiers(rest)?;
         let (rest, ty) = self.ty(rest)?;
-        self.make("result", input, rest, Node::Returned { quals, ty })
+        match quals {
+            Some(quals) => self.make("result", input, rest, Node::Returned { quals, ty }),
+            None => Ok((rest, ty)),
+        }
     }
 
     /// `convention`
-    #[inline]
+    #[inline(always)]
     pub(super) fn convention<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Convention> {
         let Some(convention) = input.first().copied().and_then(Convention::from_code) else {
             return expected(input, "a calling convention");
@@ -242,9 +252,9 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
             // A type that brought in a new name cannot be a repeat.
             if self.tables.names.len() == known_names && self.tables.params.len() > 0 {
                 param = self.set_apart(param);
-            }
-            if let Some(kind) = self.budget.overrun() {
-                return fail(input, kind);
+                if let Some(kind) = self.budget.overrun() {
+                    return fail(input, kind);
+                }
             }
             if let Some(slot) = self.tables.params.push(param) {
                 self.note("parameter", input, rest, Meaning::Slot(slot, param));

@@ -7,7 +7,7 @@ use crate::support::{ErrorKind, Parsed, Trace, expected, fail, literal, optional
 
 impl<T: Trace<Meaning>> Parser<'_, T> {
     /// `argument = type | pack-mark | "$$Y" path | "$M" type value | "$" value`
-    #[inline]
+    #[inline(always)]
     pub(super) fn argument<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         match input {
             [b'$', ..] => self.marked_argument(input),
@@ -109,7 +109,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     fn record<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Node> {
         let (rest, ty) = self.ty(input)?;
         let complex = input.starts_with(b"U?$_Complex@");
-        let (rest, fields) = self.list(None, rest, |parser, input| match input {
+        let (rest, fields) = self.list(&[], rest, |parser, input| match input {
             [b'0' | b'2' | b'3' | b'7', ..] => parser.value(input),
             [b'A' | b'B' | b'V'..=b'Z', ..] if complex => parser.value(input),
             _ => parser.typed_value(input),
@@ -121,7 +121,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     #[inline(never)]
     fn elements<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Node> {
         let (rest, ty) = self.ty(input)?;
-        let (rest, items) = self.list(None, rest, |parser, input| {
+        let (rest, items) = self.list(&[], rest, |parser, input| {
             let (rest, item) = parser.value(input)?;
             Ok((literal(rest, "@")?.0, item))
         })?;

@@ -61,14 +61,11 @@ impl Printer {
         limits: &Limits,
         out: &mut Output,
     ) -> Result<(), Error> {
-        let mut writer = self.writer(tree, limits, out);
-        writer.options = PrintOptions { params: true, ..*options };
-        if options.params {
-            writer.symbol(root);
+        if out.is_outlining() {
+            self.writer::<true>(tree, limits, out).whole(root, options)
         } else {
-            writer.symbol_name(root);
+            self.writer::<false>(tree, limits, out).whole(root, options)
         }
-        writer.finish()
     }
 
     /// Appends the text of one piece of a symbol.
@@ -79,7 +76,7 @@ impl Printer {
         limits: &Limits,
         out: &mut Output,
     ) -> Result<(), Error> {
-        let mut writer = self.writer(tree, limits, out);
+        let mut writer = self.writer::<false>(tree, limits, out);
         match meaning {
             Meaning::Node(id) | Meaning::Slot(_, id) => writer.any(id),
             Meaning::Path(path) => writer.path(path),
@@ -94,19 +91,19 @@ impl Printer {
     }
 
     #[inline]
-    fn writer<'a>(
+    fn writer<'a, const OUTLINE: bool>(
         &'a mut self,
         tree: &'a Tree,
         limits: &Limits,
         out: &'a mut Output,
-    ) -> Writer<'a> {
+    ) -> Writer<'a, OUTLINE> {
         let (options, budget) = (PrintOptions::default(), Budget::new(limits));
         Writer { tree, out, options, budget, open_scopes: &mut self.open_scopes }
     }
 }
 
 /// One pass over a tree. Past a limit it writes nothing more, and `finish` says so.
-struct Writer<'a> {
+struct Writer<'a, const OUTLINE: bool> {
     tree: &'a Tree,
     out: &'a mut Output,
     options: PrintOptions,
@@ -114,7 +111,18 @@ struct Writer<'a> {
     open_scopes: &'a mut Vec<OpenRegion>,
 }
 
-impl Writer<'_> {
+impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
+    #[inline]
+    fn whole(mut self, root: NodeId, options: &PrintOptions) -> Result<(), Error> {
+        self.options = *options;
+        if options.params {
+            self.symbol(root);
+        } else {
+            self.symbol_name(root);
+        }
+        self.finish()
+    }
+
     #[inline]
     fn finish(self) -> Result<(), Error> {
         let full = self.out.is_full().then_some(ErrorKind::OutputLimit);
@@ -123,18 +131,32 @@ impl Writer<'_> {
 
     /// Writes something that can contain itself.
     #[inline(always)]
-    fn nested(&mut self, write: impl FnOnce(&mut Self)) {
-        if !self.out.is_full() && self.budget.enter() {
-            write(self);
-            self.budget.leave();
+    fn nested<R: Default>(&mut self, write: impl FnOnce(&mut Self) -> R) -> R {
+        if self.out.is_full() || !self.budget.enter() {
+            return R::default();
+        }
+        let result = write(self);
+        self.budget.leave();
+        result
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, region: Region) -> Option<OpenRegion> {
+        OUTLINE.then(|| self.out.begin(region))
+    }
+
+    #[inline(always)]
+    fn end(&mut self, open: Option<OpenRegion>) {
+        if let Some(open) = open {
+            self.out.end(open);
         }
     }
 
     #[inline(always)]
     fn region(&mut self, region: Region, write: impl FnOnce(&mut Self)) {
-        let open = self.out.begin(region);
+        let open = self.begin(region);
         write(self);
-        self.out.end(open);
+        self.end(open);
     }
 
     /// Writes a part that llvm-undname's switches do not reach.

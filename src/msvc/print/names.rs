@@ -5,8 +5,8 @@ use crate::msvc::tables::Operator;
 use crate::msvc::tree::{Node, NodeId, Path};
 use crate::support::{List, Region};
 
-impl Writer<'_> {
-    #[inline]
+impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
+    #[inline(never)]
     pub(super) fn path(&mut self, path: Path) {
         if let [name, scopes @ ..] = &self.tree[path] {
             self.scopes(scopes);
@@ -15,6 +15,7 @@ impl Writer<'_> {
     }
 
     /// The path of a symbol. A conversion operator is named after `result`.
+    #[inline]
     pub(super) fn symbol_path(&mut self, path: Path, result: Option<NodeId>) {
         let [name, scopes @ ..] = &self.tree[path] else { return };
         self.scopes(scopes);
@@ -43,6 +44,7 @@ impl Writer<'_> {
     }
 
     /// A constructor or destructor repeats its class, template arguments and all.
+    #[inline(never)]
     fn structor(&mut self, which: Operator, class: NodeId, own_args: Option<List>) {
         let (class, class_args) = match self.tree[class] {
             Node::Template { name, args } => (name, Some(args)),
@@ -61,14 +63,16 @@ impl Writer<'_> {
     /// Each scope and its `::`, outermost first.
     #[inline(always)]
     pub(super) fn scopes(&mut self, scopes: &[NodeId]) {
-        if self.out.is_outlining() {
+        if scopes.is_empty() || self.out.is_full() {
+            return;
+        }
+        if OUTLINE {
             return self.outlined_scopes(scopes);
         }
         for &scope in scopes.iter().rev() {
             self.piece(scope);
             self.out.push("::");
         }
-        self.budget.spend(scopes.len());
     }
 
     #[cold]
@@ -79,7 +83,6 @@ impl Writer<'_> {
             self.open_scopes.pop().into_iter().for_each(|open| self.out.end(open));
             self.out.push("::");
         }
-        self.budget.spend(scopes.len());
     }
 
     /// One piece of a path.
@@ -88,7 +91,7 @@ impl Writer<'_> {
         match self.tree[id] {
             Node::Identifier(text) => self.region(Region::Name, |w| w.text(text)),
             Node::Template { name, args } => self.template(name, args),
-            _ => self.nested(|w| w.special_piece(id)),
+            _ => self.special_piece(id),
         }
     }
 
@@ -100,12 +103,12 @@ impl Writer<'_> {
 
     #[inline(never)]
     fn special_piece(&mut self, id: NodeId) {
-        match self.tree[id] {
-            Node::LocalScope { number, function } => self.local_scope(function, number),
-            Node::NumberedScope(number) => self.scope_number(number),
-            Node::InitializerPointer(variable) => self.symbol_name(variable),
-            node => self.region(Region::Name, |w| w.special_name(node)),
-        }
+        self.nested(|w| match w.tree[id] {
+            Node::LocalScope { number, function } => w.local_scope(function, number),
+            Node::NumberedScope(number) => w.scope_number(number),
+            Node::InitializerPointer(variable) => w.symbol_name(variable),
+            node => w.region(Region::Name, |w| w.special_name(node)),
+        });
     }
 
     fn special_name(&mut self, node: Node) {
@@ -164,7 +167,7 @@ impl Writer<'_> {
 
     fn template_args(&mut self, args: List) {
         self.nested(|w| {
-            let open = w.out.begin(Region::TemplateArgs);
+            let open = w.begin(Region::TemplateArgs);
             w.out.push("<");
             w.budget.spend(args.len());
             let tree = w.tree;
@@ -176,7 +179,7 @@ impl Writer<'_> {
                 w.region(Region::Item, |w| w.argument(arg));
             }
             w.out.push(">");
-            w.out.end(open);
+            w.end(open);
         });
     }
 }

@@ -1,10 +1,11 @@
 //! Functions, variables and what the compiler makes beside them.
 
 use super::Writer;
+use crate::msvc::tables::Convention;
 use crate::msvc::tree::{Access, Dispatch, FunctionClass, Node, NodeId, Path, Quals, Storage};
-use crate::support::{List, Region, Span};
+use crate::support::{List, Region, Span, Word};
 
-impl Writer<'_> {
+impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     pub(super) fn symbol(&mut self, id: NodeId) {
         self.nested(|w| match w.tree[id] {
             Node::Function { path, marks, class, adjustments, signature } => {
@@ -60,8 +61,12 @@ impl Writer<'_> {
         }
         if self.options.calling_convention {
             self.region(Region::Specifiers, |w| {
-                w.out.push(signature.convention.text());
-                w.space();
+                if signature.convention == Convention::CDECL {
+                    w.out.push("__cdecl ");
+                } else {
+                    w.out.push(signature.convention.text());
+                    w.space();
+                }
             });
         }
         self.symbol_path(path, signature.result);
@@ -94,11 +99,10 @@ impl Writer<'_> {
 
     #[inline]
     fn access(&mut self, access: Access) {
-        match access {
-            _ if !self.options.access_specifier => {}
-            Access::Private => self.out.push("private: "),
-            Access::Protected => self.out.push("protected: "),
-            Access::Public => self.out.push("public: "),
+        static WORDS: [Word; 3] =
+            [Word::new("private: "), Word::new("protected: "), Word::new("public: ")];
+        if self.options.access_specifier {
+            self.out.push_word(&WORDS[access as usize]);
         }
     }
 
@@ -133,7 +137,7 @@ impl Writer<'_> {
         if !self.options.variable_type {
             return name(self);
         }
-        let open = self.out.begin(Region::VariableType);
+        let open = self.begin(Region::VariableType);
         let has_right = match self.tree[ty] {
             Node::Pointer { kind, quals, pointee_quals, class, pointee } => {
                 let quals = quals | extra.modifiers();
@@ -141,7 +145,7 @@ impl Writer<'_> {
             }
             _ => self.left(ty, extra.cv()),
         };
-        self.out.end(open);
+        self.end(open);
         self.space();
         name(self);
         if has_right {

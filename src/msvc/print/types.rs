@@ -1,11 +1,23 @@
 //! Types. A declarator wraps around a name, so a type has a left part and a right part.
 
 use super::Writer;
-use crate::msvc::tree::{Node, NodeId, Path, PointerKind, Quals, Signature, TagKind};
-use crate::support::{List, Region};
+use crate::msvc::tree::{Node, NodeId, Path, PointerKind, Quals, Signature};
+use crate::support::{List, Region, Word};
 
-impl Writer<'_> {
-    #[inline]
+static TAG_KINDS: [Word; 4] =
+    [Word::new("union "), Word::new("struct "), Word::new("class "), Word::new("enum ")];
+
+/// For each kind of pointer: native, then managed.
+static SIGILS: [[Word; 4]; 2] = [
+    [Word::new("*"), Word::new("&"), Word::new("&&"), Word::new("^")],
+    [Word::new("^"), Word::new("%"), Word::new("&&"), Word::new("^")],
+];
+
+static CV: [Word; 4] =
+    [Word::new(""), Word::new("const"), Word::new("volatile"), Word::new("const volatile")];
+
+impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
+    #[inline(always)]
     pub(super) fn ty(&mut self, id: NodeId) {
         if self.left(id, Quals::NONE) {
             self.right(id, Quals::NONE);
@@ -13,41 +25,35 @@ impl Writer<'_> {
     }
 
     /// Writes what precedes the name, qualified by `extra` too. Says whether there is a right part.
-    #[inline]
+    #[inline(always)]
     pub(super) fn left(&mut self, id: NodeId, extra: Quals) -> bool {
-        let mut has_right = false;
-        self.nested(|w| has_right = w.unguarded_left(id, extra));
-        has_right
-    }
-
-    fn unguarded_left(&mut self, id: NodeId, extra: Quals) -> bool {
         match self.tree[id] {
-            Node::Builtin(builtin) => self.out.push(builtin.text()),
+            Node::Builtin(builtin) => self.out.push_word(builtin.word()),
             Node::Tag { kind, path } => {
-                match kind {
-                    TagKind::Union => self.out.push("union "),
-                    TagKind::Struct => self.out.push("struct "),
-                    TagKind::Class => self.out.push("class "),
-                    TagKind::Enum => self.out.push("enum "),
-                }
+                self.out.push_word(&TAG_KINDS[kind as usize]);
                 self.path(path);
             }
-            Node::Pointer { kind, quals, pointee_quals, class, pointee } => {
-                return self.pointer_left(kind, quals | extra, class, pointee, pointee_quals);
-            }
-            Node::Escaped { quals, ty } | Node::Returned { quals, ty } => {
-                return self.left(ty, quals | extra);
-            }
-            Node::ArrayArgument(ty) | Node::Distinct { ty, .. } => return self.left(ty, extra),
-            _ => return self.rare_left(id, extra),
+            _ => return self.compound_left(id, extra),
         }
         self.trailing_qualifiers(extra);
         false
     }
 
     #[inline(never)]
+    fn compound_left(&mut self, id: NodeId, extra: Quals) -> bool {
+        self.nested(|w| match w.tree[id] {
+            Node::Pointer { kind, quals, pointee_quals, class, pointee } => {
+                w.pointer_left(kind, quals | extra, class, pointee, pointee_quals)
+            }
+            Node::Escaped { quals, ty } | Node::Returned { quals, ty } => w.left(ty, quals | extra),
+            _ => w.rare_left(id, extra),
+        })
+    }
+
+    #[inline(never)]
     fn rare_left(&mut self, id: NodeId, extra: Quals) -> bool {
         match self.tree[id] {
+            Node::ArrayArgument(ty) | Node::Distinct { ty, .. } => self.left(ty, extra),
             Node::Array { element, .. } => {
                 let (element, quals) = match self.tree[element] {
                     Node::Escaped { quals, ty } => (ty, quals | extra),
@@ -72,7 +78,7 @@ impl Writer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn pointer_left(
         &mut self,
         kind: PointerKind,
@@ -107,13 +113,7 @@ impl Writer<'_> {
             self.out.push("::");
         }
         let managed = quals.has(Quals::HANDLE | Quals::TRACKING);
-        match kind {
-            PointerKind::Pointer if !managed => self.out.push("*"),
-            PointerKind::LValueReference if !managed => self.out.push("&"),
-            PointerKind::Pointer | PointerKind::Block => self.out.push("^"),
-            PointerKind::LValueReference => self.out.push("%"),
-            PointerKind::RValueReference => self.out.push("&&"),
-        }
+        self.out.push_word(&SIGILS[usize::from(managed)][kind as usize]);
         if quals.has(Quals::CONST | Quals::VOLATILE | Quals::RESTRICT) {
             self.qualifiers(quals);
         }
@@ -173,7 +173,7 @@ impl Writer<'_> {
 
     /// `(...)` and the qualifiers after it.
     pub(super) fn parameters(&mut self, signature: &Signature, extra: Quals) {
-        let open = self.out.begin(Region::Params);
+        let open = self.begin(Region::Params);
         if signature.params.is_empty() && !signature.variadic {
             self.out.push("(void)");
         } else {
@@ -185,7 +185,7 @@ impl Writer<'_> {
             }
             self.out.push(")");
         }
-        self.out.end(open);
+        self.end(open);
         let quals = signature.this.unwrap_or_default() | extra;
         if signature.noexcept || quals | Quals::PTR64 != Quals::PTR64 {
             self.region(Region::Qualifiers, |w| w.function_qualifiers(quals, signature.noexcept));
@@ -195,12 +195,12 @@ impl Writer<'_> {
     #[inline(always)]
     fn parameter_list(&mut self, params: List, mut explicit_object: bool) {
         self.separated(params, ", ", |w, param| {
-            let open = w.out.begin(Region::Item);
+            let open = w.begin(Region::Item);
             if core::mem::take(&mut explicit_object) {
                 w.out.push("this ");
             }
             w.ty(param);
-            w.out.end(open);
+            w.end(open);
         });
     }
 
@@ -227,13 +227,9 @@ impl Writer<'_> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn qualifiers(&mut self, quals: Quals) {
-        match quals.cv() {
-            Quals::NONE => {}
-            Quals::CONST => self.out.push("const"),
-            Quals::VOLATILE => self.out.push("volatile"),
-            _ => self.out.push("const volatile"),
-        }
+        self.out.push_word(&CV[usize::from(quals.cv_index())]);
         if quals.has(Quals::RESTRICT) {
             self.out.push(if quals.cv() == Quals::NONE { "__restrict" } else { " __restrict" });
         }

@@ -1,10 +1,10 @@
 //! Template arguments.
 
-use core::fmt::{self, Write};
+use core::fmt::Write;
 
 use super::Writer;
 use crate::msvc::tree::{Node, NodeId};
-use crate::support::{List, Output};
+use crate::support::List;
 
 /// The value of the digits of a number of up to 128 bits.
 fn wide_value(digits: &[u8]) -> u128 {
@@ -17,16 +17,7 @@ fn wide_value(digits: &[u8]) -> u128 {
     }
 }
 
-struct Formatted<'a>(&'a mut Output);
-
-impl Write for Formatted<'_> {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0.push(text);
-        Ok(())
-    }
-}
-
-impl Writer<'_> {
+impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     /// A type or a value.
     #[inline]
     pub(super) fn argument(&mut self, id: NodeId) {
@@ -137,7 +128,7 @@ impl Writer<'_> {
 
     #[inline(never)]
     fn float(&mut self, code: u8, bits: u128) {
-        let mut out = Formatted(self.out);
+        let out = &mut *self.out;
         // Writing to an `Output` cannot fail.
         let _ = match (code, u32::try_from(bits), u64::try_from(bits)) {
             (b'A', Ok(bits), _) => write!(out, "{:?}", f32::from_bits(bits)),
