@@ -1,19 +1,9 @@
 //! One face for the two ABIs.
 
 use super::{Abi, Extent};
-use crate::msvc;
 use crate::options::{Options, Style};
 use crate::support::{Error, Limits, Output};
-
-/// Refuses every Itanium name.
-mod itanium {
-    pub(crate) use crate::itanium::tree::{self, Tree};
-    use crate::support::{Error, ErrorKind, Limits};
-
-    pub fn parse(_: &mut Tree, _: &[u8], _: &Limits) -> Result<(tree::Id, usize), Error> {
-        Err(Error::new(ErrorKind::NotMangled, 0))
-    }
-}
+use crate::{itanium, msvc};
 
 /// A parsed name, in one of the [`Trees`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +28,7 @@ pub(crate) struct Trees {
     /// For a name that may turn out to be none, while `itanium` is still needed.
     spare: itanium::Tree,
     pub msvc: msvc::Tree,
+    itanium_printer: itanium::Printer,
     msvc_printer: msvc::Printer,
 }
 
@@ -51,8 +42,10 @@ impl Trees {
         limits: &Limits,
     ) -> Result<Option<(Root, usize)>, Error> {
         if text.starts_with(b"_Z") {
-            let _ = extent;
-            let (root, len) = itanium::parse(&mut self.itanium, text, limits)?;
+            let (root, len) = match extent {
+                Extent::Whole => itanium::parse(&mut self.itanium, text, limits)?,
+                Extent::Name => itanium::parse_name(&mut self.itanium, text, limits)?,
+            };
             return Ok(Some((Root::Itanium(root), len)));
         }
         if !msvc::starts_name(text) {
@@ -71,7 +64,7 @@ impl Trees {
 
     /// Parses all of `text` as an Itanium type.
     pub fn parse_type(&mut self, text: &[u8], limits: &Limits) -> Option<Root> {
-        let (root, len) = itanium::parse(&mut self.itanium, text, limits).ok()?;
+        let (root, len) = itanium::parse_type(&mut self.itanium, text, limits).ok()?;
         (len == text.len()).then_some(Root::Itanium(root))
     }
 
@@ -91,7 +84,7 @@ impl Trees {
     #[inline]
     pub fn identifier(&self, root: Root) -> Option<&[u8]> {
         match root {
-            Root::Itanium(root) => None,
+            Root::Itanium(root) => Some(&self.itanium[self.itanium.identifier(root)?]),
             Root::Msvc(root) => self.msvc.entity_identifier(root),
         }
     }
@@ -101,7 +94,7 @@ impl Trees {
         match root {
             Root::Itanium(id) => {
                 let identifier = self.itanium.text.add(identifier);
-
+                self.itanium.set_identifier(id, identifier);
                 root
             }
             Root::Msvc(id) => {
@@ -114,7 +107,11 @@ impl Trees {
     pub fn print(&mut self, root: Root, options: &Options, out: &mut Output) -> Result<(), Error> {
         let Options { params, ref limits, .. } = *options;
         match root {
-            Root::Itanium(root) => Ok(()),
+            Root::Itanium(root) => {
+                let (gnu, verbose) = (options.style == Style::Gnu, options.verbose);
+                let options = itanium::PrintOptions { gnu, params, verbose };
+                self.itanium_printer.print(&self.itanium, root, &options, limits, out)
+            }
             Root::Msvc(root) => {
                 let options = msvc::PrintOptions {
                     params,
