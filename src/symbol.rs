@@ -266,7 +266,10 @@ pub(crate) fn write_entity(text: &Output, entity: &mut Vec<u8>) {
             if !entity.is_empty() {
                 entity.extend_from_slice(b"::");
             }
-            entity.extend_from_slice(&text.as_bytes()[mark.range.clone()]);
+            entity.extend_from_slice(match &text.as_bytes()[mark.range.clone()] {
+                b"`anonymous namespace'" => b"(anonymous namespace)",
+                name => name,
+            });
         }
     }
 }

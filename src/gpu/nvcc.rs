@@ -1,7 +1,5 @@
 //! What nvcc puts deep inside an Itanium name: a stub's variables, and namespaces for one TU.
 
-use core::ops::Range;
-
 use memchr::memmem::Finder;
 
 use super::form::{Form, Layer};
@@ -10,7 +8,7 @@ use super::pattern::Values;
 use super::reader::{Core, Reader};
 use super::trees::Root;
 use crate::itanium::tables::Special;
-use crate::itanium::tree::{Id, Node};
+use crate::itanium::tree::{Id, Node, Tree};
 use crate::support::{Error, Limits};
 
 /// A quick test for the few symbols whose tree is worth searching for nvcc's namespaces.
@@ -25,30 +23,57 @@ impl Default for TuNamespaces {
 }
 
 impl Reader {
-    /// If the entity is a static variable of a stub, or its guard, makes the kernel the entity.
+    /// Whether `root` is a function's static variable, or a guard variable.
+    #[inline]
+    pub(super) fn is_local(&self, root: Id) -> bool {
+        matches!(
+            self.trees.itanium[root],
+            Node::Local { .. } | Node::Special { kind: Special::Guard, .. }
+        )
+    }
+
+    /// If `root` is a static variable of a stub, or its guard, makes the kernel the entity.
     pub(super) fn read_stub_variable(
         &mut self,
         symbol: &[u8],
-        variable: Range<usize>,
+        root: Id,
         limits: &Limits,
-    ) -> Result<bool, Error> {
-        let Core::Mangled(Root::Itanium(root)) = self.core else { return Ok(false) };
+    ) -> Result<(), Error> {
         let tree = &self.trees.itanium;
         let (form, name) = match tree[root] {
-            Node::Special { kind: Special::Guard, target } => (&STUB_GUARD, target),
+            Node::Special { target, .. } => (&STUB_GUARD, target),
             _ => (&STUB_STATIC, root),
         };
-        let Node::Local { function, .. } = tree[name] else { return Ok(false) };
-        let Some(stub) = self.reserved_identifier(symbol, Root::Itanium(function)) else {
-            return Ok(false);
-        };
-        if !self.read_nvcc_stub(symbol, stub, limits)? {
-            return Ok(false);
+        if let Node::Local { function, .. } = tree[name]
+            && let Some(stub) = self.reserved_identifier(symbol, Root::Itanium(function))
+            && let Some(variable) = self.trees.identifier(Root::Itanium(name))
+            && let Some(variable) = self.locate(symbol, variable)
+            && self.read_nvcc_stub(symbol, stub, limits)?
+        {
+            let values = Values { text: variable, ..Values::default() };
+            let layer = Layer { form, values, outer: self.base.clone(), inner: self.base.clone() };
+            self.layers.insert(self.layers.len() - 1, layer);
         }
-        let values = Values { text: variable, ..Values::default() };
-        let layer = Layer { form, values, outer: self.base.clone(), inner: self.base.clone() };
-        self.layers.insert(self.layers.len() - 1, layer);
-        Ok(true)
+        Ok(())
+    }
+
+    /// Turns the wrapper of a template's stub into the kernel: the wrapper takes each
+    /// parameter by reference.
+    pub(super) fn unwrap_parameters(&mut self) {
+        let Core::Mangled(Root::Itanium(wrapper)) = self.core else { return };
+        let tree = &mut self.trees.itanium;
+        let mut kernel = tree[wrapper];
+        let Node::Function { params, .. } = &mut kernel else { return };
+        let by_value = tree.arena.open_list();
+        for index in 0..params.len() {
+            let param = match tree[tree[*params][index]] {
+                Node::Expansion(pattern) => tree.add(Node::Expansion(referent(tree, pattern))),
+                _ => referent(tree, tree[*params][index]),
+            };
+            tree.arena.push_item(param);
+        }
+        *params = tree.arena.close_list(by_value);
+        self.core = Core::Mangled(Root::Itanium(tree.add(kernel)));
     }
 
     /// Notes the TU id in `_INTERNAL_<id>` and `_GLOBAL__N__<id>`, and takes the first out of the
@@ -81,6 +106,15 @@ impl Reader {
         if let Some(layer) = layer.filter(|new| self.layers.iter().all(|old| id(old) != id(new))) {
             self.layers.push(layer);
         }
+    }
+}
+
+/// `param` without its reference, and so without the qualifiers that a parameter loses.
+fn referent(tree: &Tree, param: Id) -> Id {
+    let Node::Reference { inner, .. } = tree[param] else { return param };
+    match tree[inner] {
+        Node::Qualified { inner, .. } => inner,
+        _ => inner,
     }
 }
 

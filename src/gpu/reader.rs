@@ -96,7 +96,7 @@ impl Reader {
             let extent = if name_will_do { Extent::Name } else { Extent::Whole };
             parsed = self.trees.parse(symbol, extent, &options.limits)?;
             if let Some((root, end)) = parsed
-                && (end == symbol.len() || name_will_do && root.abi() == Abi::Itanium)
+                && (end == symbol.len() || name_will_do)
             {
                 self.found_mangled(symbol, 0..symbol.len(), root);
                 return Ok(());
@@ -180,6 +180,9 @@ impl Reader {
     pub fn read_identifier(&mut self, symbol: &[u8], limits: &Limits) -> Result<(), Error> {
         let identifier = match &self.core {
             Core::C(name) if symbol[name.clone()].starts_with(b"__") => Some(name.clone()),
+            Core::Mangled(Root::Itanium(root)) if self.is_local(*root) => {
+                return self.read_stub_variable(symbol, *root, limits);
+            }
             Core::Mangled(root) => self.reserved_identifier(symbol, *root),
             _ => None,
         };
@@ -199,9 +202,7 @@ impl Reader {
         identifier: Range<usize>,
         limits: &Limits,
     ) -> Result<(), Error> {
-        if self.read_nvcc_stub(symbol, identifier.clone(), limits)?
-            || self.read_stub_variable(symbol, identifier.clone(), limits)?
-        {
+        if self.read_nvcc_stub(symbol, identifier.clone(), limits)? {
             return Ok(());
         }
         let prefix =
@@ -213,6 +214,9 @@ impl Reader {
                 }
                 _ => Core::C(layer.inner.clone()),
             };
+            if layer.form.is(&forms::NVCC_WRAPPER) {
+                self.unwrap_parameters();
+            }
             self.layers.push(layer);
         } else if let Some(layer) = module_name(symbol, &identifier) {
             self.core = Core::Module;

@@ -51,7 +51,10 @@ impl Trees {
         if !msvc::starts_name(text) {
             return Ok(None);
         }
-        let name = msvc::parse(&mut self.msvc, text, limits);
+        let name = match extent {
+            Extent::Whole => msvc::parse(&mut self.msvc, text, limits),
+            Extent::Name => msvc::parse_name(&mut self.msvc, text, limits),
+        };
         let name = name.map(|(root, len)| (Root::Msvc(root), len));
         // `.PEAH` names a type, but `.L_Z1fv` and `._Z1fv` only start like that.
         let is_unsure = text[0] != b'?' && !text.contains(&b'?');
