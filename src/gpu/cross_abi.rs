@@ -268,7 +268,8 @@ impl Converter<'_> {
                 Device::Complex { inner: self.ty(part, Quals::NONE)?, imaginary: false }
             }
             (b"__vector", &[element, size]) => {
-                Device::Vector { size: self.size(size), element: self.ty(element, Quals::NONE)? }
+                let size = self.size(size).ok_or(Undetermined::NoCounterpart("an empty vector"))?;
+                Device::Vector { size, element: self.ty(element, Quals::NONE)?, underscored: false }
             }
             _ => return Err(Undetermined::NoCounterpart("this extension type of clang")),
         };

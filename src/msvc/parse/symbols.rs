@@ -141,7 +141,10 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
                 self.make("guard", start, rest, Node::Guard { path, visible: false, index: None })
             }
             [b'5', rest @ ..] => {
-                let (rest, index) = small_number(rest).map_or((rest, None), |(r, n)| (r, Some(n)));
+                let (rest, index) = match small_number(rest) {
+                    Ok((rest, index @ 1..)) => (rest, Some(index)),
+                    _ => (rest, None),
+                };
                 self.make("guard", start, rest, Node::Guard { path, visible: true, index })
             }
             [code @ (b'6' | b'7'), rest @ ..] => {

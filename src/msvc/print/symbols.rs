@@ -182,7 +182,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
             }
             Node::Guard { path, index, .. } => {
                 self.path(path);
-                if let Some(index @ 1..) = index {
+                if let Some(index) = index {
                     self.out.push("{");
                     self.out.push_decimal(index.into());
                     self.out.push("}");
