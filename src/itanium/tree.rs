@@ -268,10 +268,16 @@ impl Tree {
         name
     }
 
+    /// Whether the last component of `name` has template arguments.
+    #[inline]
+    pub fn is_template(&self, name: Id) -> bool {
+        matches!(self[self.innermost(name)], Node::Template { .. })
+    }
+
     /// Whether a function of this name has its return type in its symbol.
     #[inline]
     pub fn spells_result(&self, name: Id) -> bool {
-        matches!(self[self.innermost(name)], Node::Template { .. })
+        self.is_template(name)
             && !matches!(
                 self[self.unqualified(name)],
                 Node::Constructor { .. } | Node::Destructor { .. } | Node::Conversion(_)

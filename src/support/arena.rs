@@ -13,13 +13,13 @@ pub(crate) struct Id<N>(NonZeroU32, PhantomData<fn() -> N>);
 impl<N> Id<N> {
     #[inline]
     pub fn from_index(index: usize) -> Self {
-        Self(NonZeroU32::MIN.saturating_add(index as u32), PhantomData)
+        Self(NonZeroU32::MIN | (index as u32) << 1, PhantomData)
     }
 
     /// The node's position, for side tables.
     #[inline]
     pub fn index(self) -> usize {
-        self.0.get() as usize - 1
+        (self.0.get() >> 1) as usize
     }
 }
 
@@ -140,7 +140,13 @@ impl<N> Arena<N> {
     pub fn close_list(&mut self, open: OpenList) -> List {
         let start = self.items.len() as u32;
         let len = (self.scratch.len() - open.0) as u32;
-        self.items.extend(self.scratch.drain(open.0..));
+        // Most lists have one item, which is not worth a call to copy.
+        match self.scratch.get(open.0..) {
+            Some(&[only]) => self.items.push(only),
+            Some(items) => self.items.extend_from_slice(items),
+            None => {}
+        }
+        self.scratch.truncate(open.0);
         List { start, len }
     }
 

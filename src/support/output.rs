@@ -4,34 +4,20 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::text::BLOCK;
-use super::{Limits, Mark, Region, Span, Text};
+use super::{Limits, Mark, Region, Span, Text, Word};
 
 /// A reusable, bounded buffer. A write that would pass the limit is dropped and leaves it
 /// [full](Self::is_full), so writers need not check each one.
 #[derive(Clone, Debug)]
 pub(crate) struct Output {
-    /// The text, then at least a block of spare room once anything has been written.
+    /// The text, then spare room up to the limit at most.
     bytes: Vec<u8>,
-    len: usize,
+    len: u32,
     limit: usize,
     full: bool,
     outlining: bool,
     outline: Vec<Mark>,
     open_regions: u32,
-}
-
-/// A constant of at most one block, padded so that it is copied as one.
-pub(crate) struct Word {
-    block: [u8; BLOCK],
-    len: u8,
-}
-
-impl Word {
-    pub const fn new(text: &str) -> Self {
-        let mut block = [0; BLOCK];
-        block.split_at_mut(text.len()).0.copy_from_slice(text.as_bytes());
-        Self { block, len: text.len() as u8 }
-    }
 }
 
 /// A region that has begun and not ended.
@@ -64,17 +50,17 @@ impl Output {
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.len
+        self.len as usize
     }
 
     #[inline]
     pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes[..self.len]
+        &self.bytes[..self.len()]
     }
 
     #[inline]
     pub fn last(&self) -> Option<u8> {
-        self.bytes.get(self.len.wrapping_sub(1)).copied()
+        self.bytes.get(self.len().wrapping_sub(1)).copied()
     }
 
     #[inline]
@@ -84,46 +70,44 @@ impl Output {
 
     #[inline(always)]
     pub fn push(&mut self, text: impl AsRef<[u8]>) {
-        let text = text.as_ref();
-        match self.bytes.get_mut(self.len..self.len + text.len() + BLOCK) {
+        let (text, start) = (text.as_ref(), self.len());
+        match self.bytes.get_mut(start..start + text.len()) {
             Some(room) => {
-                room[..text.len()].copy_from_slice(text);
-                self.len += text.len();
+                room.copy_from_slice(text);
+                self.len += text.len() as u32;
             }
             None => self.push_slowly(text),
         }
     }
 
-    /// Writes one of a table's words, with neither a branch on its length nor a call.
-    #[inline(always)]
-    pub fn push_word(&mut self, word: &Word) {
-        self.push_block(&word.block, word.len.into());
-    }
-
-    #[inline(always)]
-    fn push_block(&mut self, block: &[u8; BLOCK], len: usize) {
-        match self.bytes.get_mut(self.len..self.len + 2 * BLOCK) {
-            Some(room) => {
-                room[..BLOCK].copy_from_slice(block);
-                self.len += len;
-            }
-            None => self.push_slowly(&block[..len]),
-        }
-    }
-
-    #[cold]
-    fn push_slowly(&mut self, text: &[u8]) {
-        if self.make_room(text.len()) {
-            self.bytes[self.len..][..text.len()].copy_from_slice(text);
-            self.len += text.len();
-        }
-    }
-
     #[inline(always)]
     pub fn push_span(&mut self, text: &Text, span: Span) {
-        match text.block(span) {
-            Some(block) => self.push_block(block, span.len as usize),
-            None => self.push_slowly(&text[span]),
+        if !text.block(span).is_some_and(|block| self.push_block(block, span.len)) {
+            self.push_slowly(&text[span]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn push_word(&mut self, word: &Word) {
+        if word.text.len() > BLOCK || !self.push_block(&word.block, word.text.len() as u32) {
+            self.push_slowly(word.text.as_bytes());
+        }
+    }
+
+    /// Writes the first `len` bytes of `block`, if there is room for all of it.
+    #[inline(always)]
+    fn push_block<const N: usize>(&mut self, block: &[u8; N], len: u32) -> bool {
+        let start = self.len();
+        let Some(room) = self.bytes.get_mut(start..start + N) else { return false };
+        room.copy_from_slice(block);
+        self.len += len;
+        true
+    }
+
+    #[inline(never)]
+    fn push_slowly(&mut self, text: &[u8]) {
+        if let Some(start) = self.extend(text.len()) {
+            self.bytes[start..][..text.len()].copy_from_slice(text);
         }
     }
 
@@ -132,38 +116,47 @@ impl Output {
     }
 
     /// Writes an earlier stretch of the text again. It gets no regions of its own.
-    #[inline]
+    #[inline(always)]
     pub fn repeat(&mut self, range: Range<usize>) {
-        let len = range.len();
-        if self.make_room(len) {
-            self.bytes.copy_within(range, self.len);
-            self.len += len;
+        if range.len() <= 2 * BLOCK
+            && let Some(block) = self.bytes.get(range.start..range.start + 2 * BLOCK)
+            && let Ok(block) = <[u8; 2 * BLOCK]>::try_from(block)
+            && self.push_block(&block, range.len() as u32)
+        {
+            return;
+        }
+        self.repeat_slowly(range);
+    }
+
+    #[inline(never)]
+    fn repeat_slowly(&mut self, range: Range<usize>) {
+        if let Some(start) = self.extend(range.len()) {
+            self.bytes.copy_within(range, start);
         }
     }
 
     /// Takes back the text after `len`, and the regions that began in it.
     #[inline]
     pub fn truncate(&mut self, len: usize) {
-        self.len = self.len.min(len);
-        while self.outline.last().is_some_and(|mark| mark.range.start > len) {
+        self.len = self.len().min(len) as u32;
+        while self.outlining && self.outline.last().is_some_and(|mark| mark.range.start > len) {
             self.outline.pop();
         }
     }
 
+    /// Lengthens the text by `extra` bytes that are yet to be written, and says where they start.
     #[inline(always)]
-    fn make_room(&mut self, extra: usize) -> bool {
-        self.len + extra + BLOCK <= self.bytes.len() || self.grow(extra)
-    }
-
-    #[cold]
-    fn grow(&mut self, extra: usize) -> bool {
-        let needed = self.len + extra;
-        if needed > self.limit {
-            self.full = true;
-            return false;
+    fn extend(&mut self, extra: usize) -> Option<usize> {
+        let (start, end) = (self.len(), self.len() + extra);
+        if end + 2 * BLOCK > self.bytes.len() {
+            self.full |= end > self.limit;
+            if self.full {
+                return None;
+            }
+            self.bytes.resize((end * 2).max(1024).min(self.limit), 0);
         }
-        self.bytes.resize((needed * 2).max(1024).min(self.limit) + BLOCK, 0);
-        true
+        self.len = end as u32;
+        Some(start)
     }
 
     #[inline]
@@ -190,7 +183,7 @@ impl Output {
 
     #[cold]
     fn open_mark(&mut self, region: Region) -> OpenRegion {
-        self.outline.push(Mark { region, depth: self.open_regions, range: self.len..self.len });
+        self.outline.push(Mark { region, depth: self.open_regions, range: self.len()..self.len() });
         self.open_regions += 1;
         OpenRegion(self.outline.len() - 1)
     }
@@ -198,8 +191,9 @@ impl Output {
     #[cold]
     fn close_mark(&mut self, OpenRegion(index): OpenRegion) {
         self.open_regions -= 1;
+        let end = self.len();
         match self.outline.get_mut(index) {
-            Some(mark) if mark.range.start < self.len => mark.range.end = self.len,
+            Some(mark) if mark.range.start < end => mark.range.end = end,
             _ => self.outline.truncate(index),
         }
     }

@@ -27,6 +27,22 @@ impl Span {
     }
 }
 
+/// A fixed string, with its first bytes as a block.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Word {
+    pub text: &'static str,
+    pub(super) block: [u8; BLOCK],
+}
+
+impl Word {
+    pub const fn new(text: &'static str) -> Self {
+        let mut block = [0; BLOCK];
+        let len = if text.len() < BLOCK { text.len() } else { BLOCK };
+        block.split_at_mut(len).0.copy_from_slice(text.as_bytes().split_at(len).0);
+        Self { text, block }
+    }
+}
+
 /// A copy of the input at offset 0, then whatever edits and lowerings have added.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Text(Vec<u8>);
@@ -43,6 +59,12 @@ impl Text {
         let span = Span::new(self.0.len(), bytes.len());
         self.0.extend_from_slice(bytes);
         span
+    }
+
+    /// The byte at `offset` from the start of `span`, even past its end. A quick first test.
+    #[inline(always)]
+    pub fn peek(&self, span: Span, offset: usize) -> Option<u8> {
+        self.0.get(span.start as usize + offset).copied()
     }
 
     /// The block that starts where `span` does, if `span` fits in one.

@@ -1,5 +1,7 @@
 //! Numbers, identifiers, qualifiers and references: the productions that hold no others.
 
+use core::hint::select_unpredictable;
+
 use nom::Parser as _;
 use nom::bytes::complete::take_while;
 use nom::character::complete::{char, digit0, digit1};
@@ -14,11 +16,13 @@ use crate::support::{ErrorKind, Parsed, Span, Trace, expected, fail, literal, op
 #[inline(always)]
 pub(super) fn decimal(input: &[u8]) -> Parsed<'_, u32> {
     match *input {
-        [units @ b'0'..=b'9', next, ..] if !next.is_ascii_digit() => {
-            Ok((&input[1..], u32::from(units - b'0')))
-        }
-        [tens @ b'0'..=b'9', units @ b'0'..=b'9', next, ..] if !next.is_ascii_digit() => {
-            Ok((&input[2..], u32::from(tens - b'0') * 10 + u32::from(units - b'0')))
+        // One digit or two is a toss-up, so this takes both without a branch.
+        [first @ b'0'..=b'9', second, third, ..]
+            if !(second.is_ascii_digit() & third.is_ascii_digit()) =>
+        {
+            let (first, has_two) = (u32::from(first - b'0'), second.is_ascii_digit());
+            let both = first * 10 + u32::from(second & 0xf);
+            Ok((&input[1 + usize::from(has_two)..], select_unpredictable(has_two, both, first)))
         }
         _ => long_decimal(input),
     }

@@ -60,7 +60,7 @@ pub(super) fn parse_traced<T: Trace<Id>>(
     tree.text.reset(input);
     tree.input_len = input.len();
     let mut parser = Parser {
-        tree,
+        tree: core::mem::take(tree),
         limits,
         trace,
         dialect: Dialect::USUAL,
@@ -68,11 +68,14 @@ pub(super) fn parse_traced<T: Trace<Id>>(
         depth_left: 0,
         context: Context::default(),
     };
-    parser.attempt(input, start).or_else(|error| parser.retry(input, start, error))
+    let parsed = parser.attempt(input, start).or_else(|error| parser.retry(input, start, error));
+    *tree = parser.tree;
+    parsed
 }
 
+/// One parse. It owns the tree meanwhile, which lets the compiler keep that in registers.
 struct Parser<'t, T> {
-    tree: &'t mut Tree,
+    tree: Tree,
     limits: &'t Limits,
     trace: T,
     dialect: Dialect,

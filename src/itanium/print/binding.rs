@@ -43,7 +43,7 @@ pub(super) enum Bound {
     Unknown,
 }
 
-impl Writer<'_> {
+impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     /// Opens a frame for `print`, which gets the binding inside it.
     #[inline(always)]
     pub(super) fn with_frame(&mut self, owner: Owner, print: impl FnOnce(&mut Self, Binding)) {
@@ -70,10 +70,12 @@ impl Writer<'_> {
     }
 
     /// Prints the left part of what the template parameter `id` stands for.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn param_left(&mut self, id: Id) -> Shape {
         match self.look_up(id, self.binding) {
-            Bound::Argument(argument, binding) => return self.under(binding, |w| w.left(argument)),
+            Bound::Argument(argument, binding) => {
+                return self.deeper(id, |w| w.under(binding, |w| w.left(argument)));
+            }
             Bound::Declared(declaration, index) => self.lambda_param(declaration, index),
             Bound::Nothing => {}
             Bound::Unknown => self.unbound_param(id),

@@ -20,49 +20,63 @@ pub(super) enum Shape {
     Wrapped,
 }
 
-impl Writer<'_> {
-    #[inline(always)]
-    pub(super) fn builtin(&mut self, builtin: Builtin) {
+impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
+    #[inline(never)]
+    pub(super) fn builtin(&mut self, builtin: Builtin) -> Shape {
         match builtin {
             Builtin::Nullptr if self.gnu => self.push("decltype(nullptr)"),
-            _ => self.push(builtin.row().name),
+            _ => self.out.push_word(builtin.word()),
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn declarator_left(&mut self, id: Id) -> Shape {
-        match self.tree[id] {
-            Node::Pointer(inner) => {
-                let shape = self.left(inner);
-                self.modifier(shape, "*")
-            }
-            Node::Reference { inner, rvalue } => {
-                let (inner, binding, rvalue) = self.collapse(inner, rvalue);
-                let shape = self.under(binding, |w| w.left(inner));
-                if rvalue { self.modifier(shape, "&&") } else { self.modifier(shape, "&") }
-            }
-            Node::Qualified { inner, qualifiers, vendor } if !self.gnu && vendor.is_empty() => {
-                let shape = self.left(inner);
-                self.cv_qualifiers(qualifiers);
-                shape
-            }
-            Node::TemplateParam { .. } => self.param_left(id),
-            Node::Std(abbreviation) => {
-                self.abbreviation(abbreviation, self.verbose);
-                Shape::Plain
-            }
-            _ => self.rare_left(id),
-        }
+        Shape::Plain
     }
 
     #[inline(never)]
-    fn rare_left(&mut self, id: Id) -> Shape {
-        match self.tree[id] {
-            Node::Qualified { .. } if self.gnu => self.gnu_qualified_left(id, Qualifiers::NONE),
-            Node::Qualified { inner, qualifiers, vendor } => {
-                self.vendor_qualified(inner, qualifiers, vendor);
+    pub(super) fn pointer_left(&mut self, id: Id, inner: Id) -> Shape {
+        self.reusable(id, |w| {
+            let shape = w.left(inner);
+            w.modifier(shape, "*")
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn reference_left(&mut self, id: Id, inner: Id, mut rvalue: bool) -> Shape {
+        self.reusable(id, |w| {
+            let shape = match w.nodes[inner.index()] {
+                Node::TemplateParam { .. } | Node::Reference { .. } => {
+                    let (referent, binding);
+                    (referent, binding, rvalue) = w.collapse(inner, rvalue);
+                    w.under(binding, |w| w.left(referent))
+                }
+                _ => w.left(inner),
+            };
+            if rvalue { w.modifier(shape, "&&") } else { w.modifier(shape, "&") }
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn qualified_left(&mut self, id: Id) -> Shape {
+        self.reusable(id, |w| match w.nodes[id.index()] {
+            Node::Qualified { inner, qualifiers, vendor } if !w.gnu && vendor.is_empty() => {
+                let shape = w.left(inner);
+                w.cv_qualifiers(qualifiers);
+                shape
+            }
+            Node::Qualified { inner, qualifiers, vendor } if !w.gnu => {
+                w.vendor_qualified(inner, qualifiers, vendor);
                 Shape::Plain
             }
+            _ => w.gnu_qualified_left(id, Qualifiers::NONE),
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn rare_left(&mut self, id: Id) -> Shape {
+        self.reusable(id, |w| w.other_left(id))
+    }
+
+    #[inline(always)]
+    fn other_left(&mut self, id: Id) -> Shape {
+        match self.tree[id] {
             Node::FunctionType { result, .. } => {
                 if self.left(result) == Shape::Plain || !self.gnu {
                     self.push(" ");
@@ -110,7 +124,7 @@ impl Writer<'_> {
     }
 
     /// A reference to a reference is one reference, and an rvalue one only if both are.
-    #[inline(always)]
+    #[inline(never)]
     fn collapse(&mut self, mut inner: Id, mut rvalue: bool) -> (Id, Binding, bool) {
         let mut binding = self.binding;
         loop {
@@ -149,6 +163,7 @@ impl Writer<'_> {
         })
     }
 
+    #[cold]
     fn vendor_qualified(&mut self, inner: Id, qualifiers: Qualifiers, vendor: List) {
         // An Objective-C protocol is a name within the qualifier's name.
         if let [qualifier] = self.tree[vendor]
@@ -321,8 +336,8 @@ impl Writer<'_> {
             }
             Node::Throws(types) => self.bracketed("throw(", ")", |w| w.list(types)),
             Node::Expansion(pattern) => self.expansion(pattern),
-            Node::Pack { items, .. } => self.list(items),
-            Node::ExpressionArg(inner) | Node::Declared { argument: inner, .. } => self.node(inner),
+            Node::ExpressionArg(inner) => self.list_operand(inner),
+            Node::Declared { argument, .. } => self.node(argument),
             _ => self.other_name(id),
         }
     }

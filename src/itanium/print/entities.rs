@@ -15,7 +15,7 @@ struct Trailer {
     requires: Option<Id>,
 }
 
-impl Writer<'_> {
+impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     /// Prints the symbol's own entity.
     #[inline(always)]
     pub(super) fn entity(&mut self, id: Id, with_params: bool) {
@@ -47,7 +47,10 @@ impl Writer<'_> {
                     _ => wraps = Some(result),
                 }
             }
-            w.function_name(name, inner);
+            match result {
+                Some(_) => w.node(name),
+                None => w.function_name(name, inner),
+            }
             w.signature(inner, |w| w.after_name(name, params, wraps, requires));
         });
     }
@@ -65,10 +68,11 @@ impl Writer<'_> {
     /// The type in a conversion operator's name refers forward, to that operator's arguments.
     #[inline(always)]
     fn function_name(&mut self, name: Id, inner: Binding) {
-        match self.tree[self.tree.unqualified(name)] {
-            Node::Conversion(_) => self.under(inner, |w| w.node(name)),
-            _ => self.node(name),
+        let tree = self.tree;
+        if tree.is_template(name) && matches!(tree[tree.unqualified(name)], Node::Conversion(_)) {
+            return self.under(inner, |w| w.node(name));
         }
+        self.node(name);
     }
 
     #[inline(always)]

@@ -6,11 +6,10 @@ use crate::itanium::tables::{Form, Operator, Precedence};
 use crate::itanium::tree::{Id, Node};
 use crate::support::{List, Region};
 
-impl Writer<'_> {
+impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     #[inline(never)]
     pub(super) fn expression(&mut self, id: Id) {
         match self.tree[id] {
-            Node::Literal { ty, value } => self.literal(ty, value),
             Node::External { entity, .. } => self.node(entity),
             Node::Operation { operator, operands } => {
                 self.operation(operator, &self.tree[operands])
@@ -54,6 +53,11 @@ impl Writer<'_> {
         let is_bare =
             if self.gnu { self.is_gnu_simple(id) } else { self.precedence(id) <= loosest };
         if is_bare { self.node(id) } else { self.parenthesized(id) }
+    }
+
+    /// Prints an operand between commas.
+    pub(super) fn list_operand(&mut self, id: Id) {
+        if self.gnu { self.node(id) } else { self.operand(id, Precedence::Assignment) }
     }
 
     pub(super) fn gnu_operand(&mut self, id: Id) {
@@ -115,7 +119,7 @@ impl Writer<'_> {
             }
             (Form::Call, &[callee, ref arguments @ ..]) => {
                 self.callee(callee, operator == Operator::ParenthesizedCall);
-                self.bracketed("(", ")", |w| w.items(arguments));
+                self.bracketed("(", ")", |w| w.operands(arguments));
             }
             (Form::NamedCast, &[ty, value]) => {
                 self.push(symbol);
@@ -128,13 +132,13 @@ impl Writer<'_> {
             }
             (Form::Cast | Form::ListCast, &[ty, ref values @ ..]) => {
                 self.parenthesized(ty);
-                self.bracketed("(", ")", |w| w.items(values));
+                self.bracketed("(", ")", |w| w.operands(values));
             }
             (Form::Vendor, &[name, ref arguments @ ..]) => {
                 self.node(name);
-                self.bracketed("(", ")", |w| w.items(arguments));
+                self.bracketed("(", ")", |w| w.operands(arguments));
             }
-            (Form::Parentheses, values) => self.bracketed("(", ")", |w| w.items(values)),
+            (Form::Parentheses, values) => self.bracketed("(", ")", |w| w.operands(values)),
             (Form::Expansion, &[pattern]) => self.expansion(pattern),
             (Form::UnaryFold | Form::BinaryFold, &[name, ref operands @ ..]) => {
                 self.bracketed("(", ")", |w| w.fold(operator, name, operands));
@@ -162,7 +166,7 @@ impl Writer<'_> {
                 self.between(" (", pack, ")");
             }
             (Form::PackSize, &[pack]) => self.bracketed("(", ")", |w| w.expansion(pack)),
-            (Form::CapturedPackSize, items) => self.bracketed("(", ")", |w| w.items(items)),
+            (Form::CapturedPackSize, items) => self.bracketed("(", ")", |w| w.operands(items)),
             (Form::Global, &[inner]) => self.node(inner),
             (Form::Delete | Form::Throw, &[operand]) => {
                 self.push(if form == Form::Delete { " " } else { "" });
@@ -293,7 +297,7 @@ impl Writer<'_> {
             operands = values;
         }
         self.push("{");
-        self.items(operands);
+        self.operands(operands);
         self.push("}");
     }
 
@@ -322,7 +326,7 @@ impl Writer<'_> {
         self.styled(operator.row().symbol, "new");
         if !placement.is_empty() {
             self.styled("", " ");
-            self.bracketed("(", ")", |w| w.list(placement));
+            self.bracketed("(", ")", |w| w.operands(&w.tree[placement]));
         }
         self.between(" ", ty, "");
         match value.map(|value| (value, self.tree[value])) {

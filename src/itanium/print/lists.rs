@@ -1,18 +1,21 @@
 //! Lists of arguments and parameters, and the packs that expand inside them.
 
 use super::binding::Binding;
+use super::declarators::Shape;
 use super::{Enclosure, Writer};
-use crate::itanium::tables::{Operator, Precedence};
+use crate::itanium::tables::Operator;
 use crate::itanium::tree::{Id, Node};
 use crate::support::{List, Region};
 
-impl Writer<'_> {
+impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     #[inline(always)]
     pub(super) fn template_args(&mut self, args: List) {
         if self.gnu && self.out.last() == Some(b'<') {
             self.push(" ");
         }
-        self.region(Region::TemplateArgs, |w| w.angled(|w| w.list(args)));
+        let region = self.begin(Region::TemplateArgs);
+        self.angled(|w| w.list(args));
+        self.end(region);
     }
 
     #[inline(always)]
@@ -29,67 +32,71 @@ impl Writer<'_> {
 
     #[inline(always)]
     pub(super) fn params(&mut self, params: List, explicit_object: bool) {
-        self.region(Region::Params, |w| {
-            w.bracketed("(", ")", |w| {
-                if explicit_object {
-                    w.push("this ");
-                }
-                w.list(params);
-            });
+        let region = self.begin(Region::Params);
+        self.bracketed("(", ")", |w| {
+            if explicit_object {
+                w.push("this ");
+            }
+            w.list(params);
         });
+        self.end(region);
     }
 
-    #[inline(always)]
+    #[inline(never)]
+    pub(super) fn pack(&mut self, id: Id, items: List) -> Shape {
+        self.deeper(id, |w| w.list(items));
+        Shape::Plain
+    }
+
+    /// Prints types or template arguments.
+    #[inline(never)]
     pub(super) fn list(&mut self, list: List) {
-        self.items(&self.tree[list]);
+        self.separated(&self.tree[list], Self::node);
     }
 
-    /// Prints `items` with commas. An empty pack takes its comma back; GNU does that only at the
-    /// end of a list.
-    pub(super) fn items(&mut self, items: &[Id]) {
-        let start = self.out.len();
-        let mut kept = start;
-        for (index, &item) in items.iter().enumerate() {
-            if if self.gnu { index > 0 } else { kept > start } {
-                self.push(", ");
-            }
-            let before = self.out.len();
-            self.item(item);
-            if self.out.len() > before {
-                kept = self.out.len();
+    pub(super) fn operands(&mut self, operands: &[Id]) {
+        self.separated(operands, Self::list_operand);
+    }
+
+    /// Prints `items` with commas. An empty pack gets none, but GNU sees to that only at the end.
+    #[inline(always)]
+    fn separated(&mut self, items: &[Id], print: impl Fn(&mut Self, Id)) {
+        let mut end = self.out.len();
+        for &item in items {
+            let start = self.out.len();
+            let region =
+                if OUTLINE && !self.is_several(item) { self.begin(Region::Item) } else { None };
+            print(self, item);
+            self.end(region);
+            if self.out.len() > start {
+                end = self.out.len();
             } else if !self.gnu {
-                self.out.truncate(kept);
+                continue;
             }
+            self.push(", ");
         }
-        if self.out.len() > kept {
-            self.out.truncate(kept);
-            self.dropped_comma_at = kept;
+        if self.out.len() > end + ", ".len() {
+            self.dropped_comma_at = end;
         }
+        self.out.truncate(end);
         // A list of leaves takes no other steps.
         self.steps_left = self.steps_left.saturating_sub(items.len() as u32);
     }
 
-    #[inline(always)]
-    fn item(&mut self, id: Id) {
-        match self.tree[id] {
-            Node::Pack { .. } | Node::Expansion(_) => self.node(id),
-            Node::Declared { .. } | Node::ExpressionArg(_) | Node::Operation { .. } => {
-                self.expression_item(id);
-            }
-            _ => self.region(Region::Item, |w| w.node(id)),
+    /// Whether `id` stands for any number of items, which get a region each.
+    fn is_several(&mut self, mut id: Id) -> bool {
+        while let Node::Declared { argument: inner, .. } | Node::ExpressionArg(inner) =
+            self.tree[id]
+        {
+            id = inner;
         }
-    }
-
-    #[inline(never)]
-    fn expression_item(&mut self, id: Id) {
-        match self.tree[id] {
-            Node::Declared { argument: inner, .. } | Node::ExpressionArg(inner) => {
-                self.deeper(id, |w| w.item(inner));
-            }
-            Node::Operation { operator: Operator::Expansion, .. } => self.node(id),
-            _ if self.gnu => self.region(Region::Item, |w| w.node(id)),
-            _ => self.region(Region::Item, |w| w.operand(id, Precedence::Assignment)),
-        }
+        let (id, _) = self.resolve(id, self.binding);
+        matches!(
+            self.tree[id],
+            Node::Pack { .. }
+                | Node::Expansion(_)
+                | Node::Operation { operator: Operator::Expansion, .. }
+        )
     }
 
     /// Prints `pattern` once for each element of the pack in it, or with `...` if it holds none.

@@ -3,6 +3,7 @@
 use core::fmt::Write;
 
 use super::Writer;
+use super::declarators::Shape;
 use crate::itanium::tables::{Builtin, LiteralForm};
 use crate::itanium::tree::{Id, Node};
 use crate::support::Span;
@@ -30,8 +31,22 @@ impl FloatFormat {
     }
 }
 
-impl Writer<'_> {
-    pub(super) fn literal(&mut self, ty: Id, value: Span) {
+impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
+    #[inline(never)]
+    pub(super) fn literal_left(&mut self, id: Id, ty: Id, value: Span) -> Shape {
+        match self.nodes[ty.index()] {
+            Node::Builtin(Builtin::Int)
+                if self.tree[value].first().is_some_and(u8::is_ascii_digit) =>
+            {
+                self.span(value);
+            }
+            _ => self.deeper(id, |w| w.literal(ty, value)),
+        }
+        Shape::Plain
+    }
+
+    #[inline(never)]
+    fn literal(&mut self, ty: Id, value: Span) {
         let text = &self.tree[value];
         match self.tree[ty] {
             Node::Builtin(builtin) => match (builtin.row().literal, text) {
@@ -45,7 +60,7 @@ impl Writer<'_> {
                 (_, b"" | b"0") if builtin == Builtin::Nullptr && !self.gnu => {
                     return self.push("nullptr");
                 }
-                (_, b"") if builtin == Builtin::Nullptr => return self.builtin(builtin),
+                (_, b"") if builtin == Builtin::Nullptr => return self.node(ty),
                 _ => {}
             },
             Node::SizedFloat { .. } => return self.float(Builtin::Float128, ty, text),

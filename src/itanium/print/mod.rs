@@ -16,7 +16,7 @@ use declarators::Shape;
 
 use super::locate::offset_of;
 use super::tree::{Id, Node, Tree};
-use crate::support::{Error, ErrorKind, Limits, Output, Region, Span};
+use crate::support::{Error, ErrorKind, Limits, OpenRegion, Output, Region, Span};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PrintOptions {
@@ -38,11 +38,17 @@ impl Default for PrintOptions {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Printer {
     frames: Vec<Frame>,
-    /// For each name that reads the same wherever it is used, where its text is.
+    /// For each node that reads the same wherever it is used, where its text is.
     printed: Vec<Span>,
+    allows_unbound: bool,
 }
 
 impl Printer {
+    /// A printer for nodes taken out of their context, whose template parameters are unbound.
+    pub fn for_fragments() -> Self {
+        Self { allows_unbound: true, ..Self::default() }
+    }
+
     /// Appends the text of `root`. After an error the caller discards the output.
     pub fn print(
         &mut self,
@@ -52,39 +58,29 @@ impl Printer {
         limits: &Limits,
         out: &mut Output,
     ) -> Result<(), Error> {
-        let mut writer = self.writer(tree, options, limits, out);
-        writer.entity(root, options.params);
-        writer.finish(root).map_err(|(kind, id)| Error::new(kind, offset_of(tree, id, limits)))
+        let print = match out.is_outlining() {
+            true => Self::write::<true>,
+            false => Self::write::<false>,
+        };
+        print(self, tree, root, options, limits, out)
+            .map_err(|(kind, id)| Error::new(kind, offset_of(tree, id, limits)))
     }
 
-    /// Appends the text of a node taken out of its context, so with template parameters unbound.
-    pub fn print_alone(
+    fn write<const OUTLINE: bool>(
         &mut self,
         tree: &Tree,
-        id: Id,
+        root: Id,
         options: &PrintOptions,
         limits: &Limits,
         out: &mut Output,
-    ) -> Result<(), ErrorKind> {
-        let mut writer = self.writer(tree, options, limits, out);
-        writer.allows_unbound = true;
-        writer.node(id);
-        writer.finish(id).map_err(|(kind, _)| kind)
-    }
-
-    #[inline(always)]
-    fn writer<'w>(
-        &'w mut self,
-        tree: &'w Tree,
-        options: &PrintOptions,
-        limits: &Limits,
-        out: &'w mut Output,
-    ) -> Writer<'w> {
+    ) -> Result<(), (ErrorKind, Id)> {
         self.frames.clear();
         self.printed.clear();
         self.printed.resize(tree.arena.len(), Span::EMPTY);
-        Writer {
+        let mut writer = Writer::<OUTLINE> {
             tree,
+            nodes: tree.arena.nodes(),
+            out: core::mem::replace(out, Output::new(limits)),
             frames: &mut self.frames,
             printed: &mut self.printed,
             gnu: options.gnu,
@@ -95,12 +91,14 @@ impl Printer {
             binding: Binding::default(),
             pack_len: None,
             lookups: 0,
-            may_reuse: !out.is_outlining(),
-            allows_unbound: false,
+            may_reuse: true,
+            allows_unbound: self.allows_unbound,
             enclosure: Enclosure::NoAngles,
             dropped_comma_at: usize::MAX,
-            out,
-        }
+        };
+        writer.entity(root, options.params);
+        *out = writer.out;
+        writer.error.or(out.is_full().then_some((ErrorKind::OutputLimit, root))).map_or(Ok(()), Err)
     }
 }
 
@@ -112,9 +110,11 @@ enum Enclosure {
     BracketsInAngles,
 }
 
-struct Writer<'w> {
+/// One printing. It owns the output meanwhile, which lets the compiler keep that in registers.
+struct Writer<'w, const OUTLINE: bool> {
     tree: &'w Tree,
-    out: &'w mut Output,
+    nodes: &'w [Node],
+    out: Output,
     frames: &'w mut Vec<Frame>,
     printed: &'w mut [Span],
     gnu: bool,
@@ -136,16 +136,7 @@ struct Writer<'w> {
     dropped_comma_at: usize,
 }
 
-impl Writer<'_> {
-    #[inline(always)]
-    fn finish(self, root: Id) -> Result<(), (ErrorKind, Id)> {
-        match self.error {
-            Some(error) => Err(error),
-            None if self.out.is_full() => Err((ErrorKind::OutputLimit, root)),
-            None => Ok(()),
-        }
-    }
-
+impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     #[cold]
     fn fail(&mut self, kind: ErrorKind, id: Id) {
         self.error.get_or_insert((kind, id));
@@ -194,29 +185,44 @@ impl Writer<'_> {
     }
 
     /// Prints what stands left of a declared name, which is all of anything but a declarator.
+    /// Each arm is a call, so that a leaf pays for no more than it uses.
+    #[inline(never)]
     fn left(&mut self, id: Id) -> Shape {
-        match self.tree[id] {
-            Node::Identifier { text, .. } => self.identifier(text),
-            Node::Builtin(builtin) => self.builtin(builtin),
-            Node::Nested { scope, name } => self.reusable(id, |w| w.nested(scope, name)),
-            Node::Template { name, args, .. } => self.reusable(id, |w| w.template(name, args)),
-            _ => return self.deeper(id, |w| w.declarator_left(id)),
+        let earlier = self.printed[id.index()];
+        if !earlier.is_empty() {
+            return self.again(earlier);
         }
+        match self.nodes[id.index()] {
+            Node::Identifier { text, .. } => self.lone_identifier(text),
+            Node::Builtin(builtin) => self.builtin(builtin),
+            Node::Std(abbreviation) => self.std_name(abbreviation),
+            Node::Nested { scope, name } => self.nested_name(id, scope, name),
+            Node::Template { name, args, .. } => self.template_name(id, name, args),
+            Node::Pointer(inner) => self.pointer_left(id, inner),
+            Node::Reference { inner, rvalue } => self.reference_left(id, inner, rvalue),
+            Node::Qualified { .. } => self.qualified_left(id),
+            Node::TemplateParam { .. } => self.param_left(id),
+            Node::Literal { ty, value } => self.literal_left(id, ty, value),
+            Node::Pack { items, .. } => self.pack(id, items),
+            _ => self.rare_left(id),
+        }
+    }
+
+    #[inline(never)]
+    fn again(&mut self, Span { start, len }: Span) -> Shape {
+        self.out.repeat(start as usize..start as usize + len as usize);
         Shape::Plain
     }
 
-    /// Prints a name with `print`, or copies its earlier text if no context went into that.
+    /// Prints with `print`, and notes where the text is if no context went into it.
     #[inline(always)]
-    fn reusable(&mut self, id: Id, print: impl FnOnce(&mut Self)) {
-        let Span { start, len } = self.printed[id.index()];
-        if len != 0 {
-            return self.out.repeat(start as usize..(start + len) as usize);
-        }
+    fn reusable(&mut self, id: Id, print: impl FnOnce(&mut Self) -> Shape) -> Shape {
         let (start, lookups) = (self.out.len(), self.lookups);
-        self.deeper(id, print);
-        if self.lookups == lookups && self.may_reuse {
+        let shape = self.deeper(id, print);
+        if !OUTLINE && self.lookups == lookups && self.may_reuse && shape == Shape::Plain {
             self.printed[id.index()] = Span::new(start, self.out.len() - start);
         }
+        shape
     }
 
     #[inline(always)]
@@ -237,10 +243,22 @@ impl Writer<'_> {
 
     #[inline(always)]
     fn region<R>(&mut self, region: Region, print: impl FnOnce(&mut Self) -> R) -> R {
-        let open = self.out.begin(region);
+        let open = self.begin(region);
         let result = print(self);
-        self.out.end(open);
+        self.end(open);
         result
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, region: Region) -> Option<OpenRegion> {
+        if OUTLINE { Some(self.out.begin(region)) } else { None }
+    }
+
+    #[inline(always)]
+    fn end(&mut self, region: Option<OpenRegion>) {
+        if let Some(region) = region {
+            self.out.end(region);
+        }
     }
 
     /// Prints between round or square brackets, where a `>` needs no protection.

@@ -1,41 +1,63 @@
 //! Qualified and unqualified names.
 
 use super::Writer;
+use super::declarators::Shape;
 use crate::itanium::tables::{Abbreviation, Operator};
 use crate::itanium::tree::{Id, Node};
 use crate::support::{List, Region, Span};
 
-impl Writer<'_> {
-    #[inline(always)]
-    pub(super) fn identifier(&mut self, text: Span) {
-        self.region(Region::Name, |w| {
-            if text.len >= 10 && is_anonymous_namespace(&w.tree[text]) {
-                w.push("(anonymous namespace)");
-            } else {
-                w.span(text);
+impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
+    #[inline(never)]
+    pub(super) fn lone_identifier(&mut self, text: Span) -> Shape {
+        self.identifier(text);
+        Shape::Plain
+    }
+
+    #[inline(never)]
+    pub(super) fn nested_name(&mut self, id: Id, scope: Id, name: Id) -> Shape {
+        self.reusable(id, |w| {
+            let region = w.begin(Region::Scope);
+            match w.nodes[scope.index()] {
+                // A constructor is named after the template, so a typedef would not match it.
+                Node::Std(class) if class != Abbreviation::Std && w.is_structor(name) => {
+                    w.abbreviation(class, true);
+                }
+                _ => w.name(scope),
             }
-        });
+            w.end(region);
+            w.push("::");
+            match w.nodes[name.index()] {
+                Node::Identifier { text, .. } => w.identifier(text),
+                _ => w.name(name),
+            }
+            Shape::Plain
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn template_name(&mut self, id: Id, name: Id, args: List) -> Shape {
+        self.reusable(id, |w| {
+            w.name(name);
+            w.template_args(args);
+            Shape::Plain
+        })
+    }
+
+    /// Prints a node that has no right part.
+    #[inline(always)]
+    fn name(&mut self, id: Id) {
+        self.left(id);
     }
 
     #[inline(always)]
-    pub(super) fn nested(&mut self, scope: Id, name: Id) {
-        self.region(Region::Scope, |w| match w.tree[scope] {
-            Node::Std(Abbreviation::Std) => w.region(Region::Name, |w| w.push("std")),
-            // A constructor is named after the template, so the typedef would not match it.
-            Node::Std(class) if w.is_structor(name) => w.abbreviation(class, true),
-            _ => w.node(scope),
-        });
-        self.push("::");
-        match self.tree[name] {
-            Node::Identifier { text, .. } => self.identifier(text),
-            _ => self.node(name),
+    fn identifier(&mut self, text: Span) {
+        let region = self.begin(Region::Name);
+        if self.tree.text.peek(text, 1) == Some(b'G') && is_anonymous_namespace(&self.tree[text]) {
+            self.push("(anonymous namespace)");
+        } else {
+            self.span(text);
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn template(&mut self, name: Id, args: List) {
-        self.node(name);
-        self.template_args(args);
+        self.end(region);
     }
 
     fn is_structor(&self, name: Id) -> bool {
@@ -43,10 +65,17 @@ impl Writer<'_> {
         matches!(self.tree[name], Node::Constructor { .. } | Node::Destructor { .. })
     }
 
-    pub(super) fn abbreviation(&mut self, abbreviation: Abbreviation, in_full: bool) {
-        if abbreviation == Abbreviation::Std {
-            return self.region(Region::Name, |w| w.push("std"));
+    #[inline(never)]
+    pub(super) fn std_name(&mut self, abbreviation: Abbreviation) -> Shape {
+        match abbreviation {
+            Abbreviation::Std => self.region(Region::Name, |w| w.push("std")),
+            _ => self.abbreviation(abbreviation, self.verbose),
         }
+        Shape::Plain
+    }
+
+    #[inline(never)]
+    fn abbreviation(&mut self, abbreviation: Abbreviation, in_full: bool) {
         let row = abbreviation.row();
         let in_full = in_full || row.typedef.is_empty();
         self.region(Region::Scope, |w| w.region(Region::Name, |w| w.push("std")));
@@ -68,13 +97,13 @@ impl Writer<'_> {
     #[inline(never)]
     pub(super) fn other_name(&mut self, id: Id) {
         match self.tree[id] {
-            Node::InInitializer { variable, name, .. } => self.nested(variable, name),
+            Node::InInitializer { variable, name, .. } => {
+                self.nested_name(id, variable, name);
+            }
             Node::Method { name, .. } | Node::EnabledIf { name, .. } | Node::Slotless(name) => {
                 self.node(name);
             }
-            Node::Local { function, entity, .. } => {
-                self.reusable(id, |w| w.local(function, None, entity));
-            }
+            Node::Local { function, entity, .. } => self.local(function, None, entity),
             Node::InDefaultArgument { entity, .. } | Node::UnresolvedOperator(entity) => {
                 self.node(entity);
             }
@@ -205,7 +234,6 @@ impl Writer<'_> {
     }
 }
 
-#[inline(always)]
 pub(crate) fn is_anonymous_namespace(identifier: &[u8]) -> bool {
     matches!(identifier.strip_prefix(b"_GLOBAL_"), Some([b'_' | b'.' | b'$', b'N', ..]))
 }

@@ -1,6 +1,7 @@
 //! Types and names that have a code of their own and take no substitution slot.
 
 use super::table;
+use crate::support::Word;
 use LiteralForm::{Bool, Cast, Float, Suffix};
 
 /// How a value of a builtin type is written in source.
@@ -88,6 +89,21 @@ table! {
 }
 
 impl Builtin {
+    /// The type's name, laid out for quick copying.
+    #[inline(always)]
+    pub fn word(self) -> &'static Word {
+        static WORDS: [Word; Builtin::ALL.len()] = {
+            let mut words = [Word::new(""); _];
+            let mut index = 0;
+            while index < words.len() {
+                words[index] = Word::new(Builtin::ROWS[index].name);
+                index += 1;
+            }
+            words
+        };
+        &WORDS[self as usize]
+    }
+
     /// The type whose whole code is `letter`.
     #[inline(always)]
     pub fn from_letter(letter: u8) -> Option<Self> {
