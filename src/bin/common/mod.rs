@@ -4,10 +4,12 @@ mod diagnostic;
 mod exit;
 mod input;
 mod limits;
+mod manual;
 mod output;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use exit::{Fatal, Outcome, run};
 pub use input::{Bom, Line, decoded, for_each_batch, for_each_line, read_file};
 pub use limits::LimitArgs;
+pub use manual::parse_args;
 pub use output::{Colours, Stdout, printable, stdout, write_json};

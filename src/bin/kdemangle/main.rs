@@ -11,7 +11,6 @@ mod response_file;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
 use kmangle::Filter;
 
 use answer::{Answerer, report};
@@ -20,7 +19,10 @@ use common::{Bom, Fatal, LimitArgs, Outcome, Stdout};
 
 fn main() -> ExitCode {
     common::run(|out| {
-        let args = Args::parse_from(response_file::expand(std::env::args_os())?);
+        let words = response_file::expand(std::env::args_os())?;
+        let Some(args) = common::parse_args::<Args>(out, words)? else {
+            return Ok(Outcome::Success);
+        };
         LimitArgs::with_stack(&args.options().limits, || {
             if !args.symbols.is_empty() {
                 answer_arguments(&args, out)

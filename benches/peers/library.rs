@@ -1,0 +1,44 @@
+//! The library beside other libraries: CPU time on one thread.
+
+use std::hint::black_box;
+
+use cpu_time::ThreadTime;
+use kmangle::Demangler;
+use msvc_demangler::DemangleFlags;
+
+use crate::corpus::{Corpus, raw};
+use crate::native::Native;
+use crate::race::{Pass, Race, Unit, pass};
+
+pub fn measure(race: &Race, corpus: &Corpus) {
+    let row = |work: &str, pass| (format!("{}: {work}", corpus.name), pass);
+    let native = |native: Option<Native>| native.and_then(|mut native| pass(move || native.time()));
+    let [mut plain, mut annotating, mut naming, mut sorting] =
+        [Demangler::new(raw()), Demangler::default(), Demangler::default(), Demangler::default()];
+    let ours = vec![
+        row("parse and print", each(corpus, move |s| plain.demangle(s).map(str::len))),
+        row("the same, with GPU tags", each(corpus, move |s| annotating.demangle(s).map(str::len))),
+        row("name only", each(corpus, move |s| naming.entity(s).map(str::len))),
+        row("role only", each(corpus, move |s| sorting.role(s))),
+    ];
+    let mut peers = vec![("LLVM 22", native(corpus.llvm()))];
+    if corpus.is_msvc {
+        let demangle = |s: &str| msvc_demangler::demangle(s, DemangleFlags::llvm()).ok();
+        peers.push(("msvc-demangler", each(corpus, demangle)));
+    } else {
+        let demangle = |s: &str| cpp_demangle::Symbol::new(s).ok()?.demangle().ok();
+        peers.push(("libstdc++", native(Native::start("libstdc++", &corpus.file))));
+        peers.push(("cpp_demangle", each(corpus, demangle)));
+    }
+    race.run(Unit::Each(corpus.symbols.len()), ours, peers);
+}
+
+fn each<'a, T>(corpus: &'a Corpus, mut work: impl FnMut(&str) -> T + 'a) -> Pass<'a> {
+    pass(move || {
+        let start = ThreadTime::now();
+        for symbol in &corpus.symbols {
+            black_box(work(black_box(symbol)));
+        }
+        start.elapsed()
+    })
+}

@@ -1,0 +1,164 @@
+//! `kdemangle` as its users run it.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{fs, thread};
+
+use serde_json::{Value, json};
+
+fn start(arguments: &[&str]) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kdemangle"));
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.spawn().unwrap()
+}
+
+/// The exit code, standard output and standard error.
+fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> (i32, String, String) {
+    let mut child = start(arguments);
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+    thread::spawn(move || stdin.write_all(&input));
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+fn output(arguments: &[&str], input: impl AsRef<[u8]>) -> String {
+    let (code, stdout, stderr) = run(arguments, input);
+    assert_eq!((code, stderr.as_str()), (0, ""), "{arguments:?}");
+    stdout
+}
+
+fn utf16(text: &str) -> Vec<u8> {
+    "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
+}
+
+/// The texts are those of c++filt 2.46, llvm-cxxfilt 22 and llvm-undname 22.
+#[test]
+fn the_flags_of_other_demanglers() {
+    let method = "?f@S@@UEAAHH@Z";
+    let cases: &[(&[&str], &str)] = &[
+        (&["-p", "_Z1fIiEvT_"], "f<int>"),
+        (&["-t", "PKc", "--types"], "char const*"),
+        (&["i"], "i"),
+        (&["-_", "__Z1fv", "_Z1fv"], "f()\n_Z1fv"),
+        (&["-_", "-n", "_Z1fv"], "f()"),
+        (&["--style=gnu", "-i", "_Z1fSs"], "f(std::string)"),
+        (&["--style=gnu", "_Z1fSo"], "f(std::basic_ostream<char, std::char_traits<char> >)"),
+        (&["-s", "gnu-v3", "-rR", "_Z1fv"], "f()"),
+        (&["--format=none", "_Z1fv"], "_Z1fv"),
+        (&["--quote", "_Z1fv", "x"], "\"f()\"\nx"),
+        (&["--no-access-specifier", method], "virtual int __cdecl S::f(int)"),
+        (&["--no-calling-convention", method], "public: virtual int S::f(int)"),
+        (&["--no-return-type", method], "public: virtual __cdecl S::f(int)"),
+        (&["--no-member-type", method], "public: int __cdecl S::f(int)"),
+        (&["--no-variable-type", "?x@@3HA"], "x"),
+    ];
+    for (arguments, expected) in cases {
+        assert_eq!(output(arguments, ""), format!("{expected}\n"), "{arguments:?}");
+    }
+}
+
+#[test]
+fn an_unknown_flag_names_the_nearest() {
+    let (code, stdout, stderr) = run(&["--no-parms"], "");
+    assert_eq!((code, stdout.as_str()), (2, ""));
+    assert!(stderr.contains("'--no-params'"), "{stderr}");
+}
+
+#[test]
+fn strict_gives_the_place_and_goes_on() {
+    let (code, stdout, stderr) = run(&["--strict", "_Z1fS_", "_Z1gv"], "");
+    assert_eq!((code, stdout.as_str()), (1, "_Z1fS_\ng()\n"));
+    assert!(stderr.contains("at byte 4") && stderr.ends_with("  _Z1fS_\n      ^\n"), "{stderr}");
+
+    for arguments in [&["--strict"][..], &["--strict", "--json"]] {
+        let (code, stdout, stderr) = run(arguments, "main\n\n_Z1fS_\n_Z1gv\n");
+        assert!(code == 1 && stdout.contains("g()"), "{stdout}");
+        assert!(stderr.contains("line 3: ") && stderr.lines().count() == 3, "{stderr}");
+    }
+}
+
+#[test]
+fn a_limit_names_its_flag_and_the_flag_lifts_it() {
+    let symbol = format!("_Z1f{}i", "P".repeat(20_000));
+    let (code, _, stderr) = run(&["--strict", &symbol], "");
+    assert!(code == 1 && stderr.contains("--max-depth") && stderr.len() < 400, "{stderr}");
+    for flag in ["--max-depth=65536", "-r"] {
+        assert!(output(&[flag], &symbol) == format!("f(int{})", "*".repeat(20_000)));
+    }
+}
+
+#[test]
+fn json_has_every_key() {
+    let lines = output(&["--json"], " _ZN2ns19__device_stub__axpyIfEEvT_PS1_.cold\t\r\n\n_Z3f\n");
+    let lines: Vec<Value> = lines.lines().map(|line| line.parse().unwrap()).collect();
+    let expected = json!({
+        "input": "_ZN2ns19__device_stub__axpyIfEEvT_PS1_.cold", "abi": "itanium",
+        "text": lines[0]["text"], "entity": "ns::axpy", "role": "stub", "tu_id": null,
+        "scope": "ns", "name": "axpy", "template_args": ["float"], "params": ["float", "float*"],
+        "return_type": "void", "suffixes": [".cold"], "error": null,
+    });
+    assert_eq!(lines[0], expected);
+    assert!(lines[0]["text"].as_str().unwrap().starts_with("void ns::axpy<float>(float, float*)"));
+    let keys = |line: &Value| line.as_object().unwrap().keys().cloned().collect::<Vec<_>>();
+    assert_eq!(keys(&lines[1]), keys(&expected));
+    assert!(lines[1]["error"].is_string() && lines[1]["text"].is_null() && lines.len() == 2);
+}
+
+#[test]
+fn json_lines_keep_their_order_on_threads() {
+    let input: String = (1000..4000).map(|number| format!("_Z5f{number}v\n")).collect();
+    let lines = output(&["--json", "--jobs=3"], &input);
+    let symbols = lines.lines().map(|line| line.parse::<Value>().unwrap()["input"].clone());
+    assert!(symbols.eq(input.lines()));
+}
+
+#[test]
+fn text_that_windows_saved() {
+    assert_eq!(output(&[], utf16("é _Z1fv\r\n")), "é f()\r\n");
+    assert_eq!(output(&[], "\u{feff}_Z1fv\r\n"), "\u{feff}f()\r\n");
+    for input in [utf16("_Z1fv\r\n"), "\u{feff}_Z1fv\r\n".into()] {
+        assert_eq!(output(&["--json"], input), output(&["--json", "_Z1fv"], ""));
+    }
+}
+
+#[test]
+fn response_files() {
+    let [outer, inner] =
+        ["outer", "inner"].map(|name| format!("{}/{name}.rsp", env!("CARGO_TARGET_TMPDIR")));
+    fs::write(&outer, utf16(&format!("-p\r\n'@{inner}'\r\n\r\n_Z1gv\r\n"))).unwrap();
+    fs::write(&inner, "_Z1fv").unwrap();
+    assert_eq!(output(&[&format!("@{outer}"), "@missing"], ""), "f\ng\n@missing\n");
+
+    fs::write(&inner, format!("'@{outer}'")).unwrap();
+    let (code, _, stderr) = run(&[&format!("@{outer}")], "");
+    assert!(code == 2 && stderr.contains("cycle"), "{stderr}");
+}
+
+#[test]
+fn each_line_is_answered_before_the_next_is_sent() {
+    for arguments in [&["-t"][..], &["-t", "--strict"], &["-t", "--json"]] {
+        let mut child = start(arguments);
+        let (sender, answers) = mpsc::channel();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        thread::spawn(move || lines.map(Result::unwrap).try_for_each(|line| sender.send(line)));
+        for (question, answer) in [("i\n", "int"), ("_Z1fv\n", "f()"), ("?x@@3HA\n", "int x")] {
+            child.stdin.as_ref().unwrap().write_all(question.as_bytes()).unwrap();
+            assert!(answers.recv_timeout(Duration::from_secs(60)).unwrap().contains(answer));
+        }
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    for arguments in [&[][..], &["--json"]] {
+        let mut child = start(arguments);
+        drop(child.stdout.take());
+        while child.stdin.as_ref().unwrap().write_all(&b"_Z1fv\n".repeat(1000)).is_ok() {}
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    }
+}
