@@ -1,10 +1,10 @@
 //! The description of one decoration.
 
+use alloc::string::String;
 use core::ops::Range;
 
 use super::Role;
 use super::pattern::{Pattern, Values};
-use crate::support::Output;
 
 /// How a decoration shows in demangled text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,11 +103,13 @@ impl Form {
         self.take_off(name, 0..name.len()).is_some()
     }
 
-    /// Appends `name` with the decoration on.
-    pub fn put_on(&self, name: &[u8], values: &Values<&[u8]>, out: &mut Output) {
-        self.prefix.write(values.clone(), |piece| out.push(piece));
-        out.push(name);
-        self.suffix.write(values.clone(), |piece| out.push(piece));
+    /// `name` with the decoration on.
+    pub fn around(&self, name: &str, values: Values<&str>) -> String {
+        let mut symbol = String::new();
+        self.prefix.write(values.clone(), |piece| symbol.push_str(piece));
+        symbol.push_str(name);
+        self.suffix.write(values, |piece| symbol.push_str(piece));
+        symbol
     }
 }
 

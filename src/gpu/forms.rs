@@ -63,6 +63,8 @@ pub(crate) const UNDERSCORE: Form = platform("_*", "").only_on(is_known_without_
 pub(crate) const ANY_UNDERSCORE: Form = platform("_*", "");
 /// Whatever follows `.`, `$` or `@` and is none of the others: `.cold`, `.llvm.7`, `@plt`.
 pub(crate) const OTHER_SUFFIX: Form = Form::new("*{text}", Origin::Platform, Shown::Suffix);
+/// What LLVM makes of a name that is taken.
+pub(crate) const RENUMBERED: Form = platform("*.{n}", "");
 /// A name in LLVM IR's comdat syntax.
 pub(crate) const COMDAT: Form = platform("$*", "$").only_on(is_itanium);
 
@@ -288,7 +290,6 @@ fn is_without_at(name: &[u8]) -> bool {
 
 /// Whether `name` ends like a block's invoke function, perhaps renumbered after a clash.
 fn is_block(name: &[u8]) -> bool {
-    const RENUMBERED: Form = platform("*.{n}", "");
     let name = RENUMBERED.take_off(name, 0..name.len()).map_or(name, |layer| &name[layer.inner]);
     FIRST_GLOBAL_BLOCK.is_on(name) || LATER_GLOBAL_BLOCK.is_on(name)
 }

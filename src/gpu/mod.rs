@@ -16,6 +16,9 @@ mod trees;
 
 pub use abi::Abi;
 pub use cuid::CuidRecipe;
-pub(crate) use form::Origin;
-pub(crate) use reader::{Extent, Reader};
+pub(crate) use form::{Form, Layer, Origin};
+pub(crate) use nvcc::{is_module_id, tu_namespace};
+pub(crate) use pattern::Values;
+pub(crate) use reader::{Core, Extent, Reader, is_c_identifier};
 pub use role::Role;
+pub(crate) use trees::{Root, Trees};

@@ -119,7 +119,7 @@ fn referent(tree: &Tree, param: Id) -> Id {
 }
 
 /// The form of `namespace`, if nvcc made it up for one translation unit.
-pub(super) fn tu_namespace(namespace: &[u8]) -> Option<&'static Form> {
+pub(crate) fn tu_namespace(namespace: &[u8]) -> Option<&'static Form> {
     // Only the start decides, so that a long identifier in many names costs little.
     let start = &namespace[..namespace.len().min(32)];
     [&INTERNAL_NAMESPACE, &ANONYMOUS_NAMESPACE].into_iter().find(|form| {
@@ -129,6 +129,6 @@ pub(super) fn tu_namespace(namespace: &[u8]) -> Option<&'static Form> {
 }
 
 /// Whether `id` starts as nvcc's module ids do, with the eight hex digits of a checksum.
-pub(super) fn is_module_id(id: &[u8]) -> bool {
+pub(crate) fn is_module_id(id: &[u8]) -> bool {
     matches!(id.first_chunk::<9>(), Some([hash @ .., b'_']) if hash.iter().all(u8::is_ascii_hexdigit))
 }

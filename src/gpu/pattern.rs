@@ -188,19 +188,23 @@ impl Pattern {
     }
 
     /// Hands `write` the pattern with its holes filled, piece by piece.
-    pub fn write(self, mut values: Values<&[u8]>, mut write: impl FnMut(&[u8])) {
+    pub fn write<T>(self, mut values: Values<&T>, mut write: impl FnMut(&T))
+    where
+        T: AsRef<[u8]> + ?Sized,
+        str: AsRef<T>,
+    {
         let mut pattern = self.0;
         while let Some((literal, rest)) = pattern.split_once('{') {
             let (name, rest) = rest.split_once('}').unwrap_or((rest, ""));
             let hole = Hole::named(name.as_bytes());
-            write(literal.as_bytes());
+            write(literal.as_ref());
             if hole == Hole::CountedModule {
-                write(itoa::Buffer::new().format(values.tu_id.len() + 1).as_bytes());
-                write(b"__");
+                write(itoa::Buffer::new().format(values.tu_id.as_ref().len() + 1).as_ref());
+                write("__".as_ref());
             }
             write(values.of(hole));
             pattern = rest;
         }
-        write(pattern.as_bytes());
+        write(pattern.as_ref());
     }
 }

@@ -47,7 +47,8 @@ impl Reader {
                 let name = &symbol[name.clone()];
                 // LLVM prints the hash of a legacy name, and not those of a v0 name.
                 let by_style = options.style == Style::Gnu || !name.starts_with(b"_R");
-                rust::print(name, by_style && options.verbose && options.gpu != Gpu::Strip, out)?;
+                let hashes = by_style && options.verbose && options.gpu != Gpu::Strip;
+rust::print(name, hashes, &mut self.scratch, out)?;
             }
             Core::C(name) => push_name(&symbol[name.clone()], out),
             Core::Module => {

@@ -24,17 +24,18 @@ pub(crate) enum Extent {
 }
 
 /// The source entity of a symbol. Ranges are of the symbol.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Core {
     C(Range<usize>),
     Rust(Range<usize>),
     Mangled(Root),
     /// None: the last layer is the whole name.
+    #[default]
     Module,
 }
 
 /// The last symbol read. Its methods take that symbol again, as ranges point into it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Reader {
     /// Outermost first.
     pub layers: Vec<Layer>,
@@ -46,23 +47,9 @@ pub(crate) struct Reader {
     /// Where the name that the tree was parsed from starts.
     pub(super) tree_start: usize,
     pub(super) tu_namespaces: TuNamespaces,
+    pub(super) scratch: Vec<u8>,
     /// For the kernel that is named in a clone.
     kernel: Option<Box<(Reader, Output)>>,
-}
-
-impl Default for Reader {
-    fn default() -> Self {
-        Self {
-            layers: Vec::new(),
-            core: Core::Module,
-            abi: Abi::C,
-            base: 0..0,
-            trees: Trees::default(),
-            tree_start: 0,
-            tu_namespaces: TuNamespaces::default(),
-            kernel: None,
-        }
-    }
 }
 
 impl Reader {

@@ -80,6 +80,12 @@ roles! {
     Registration = "registration",
     /// A constant that configures the ROCm device libraries.
     ControlConstant = "control-constant",
+    /// The constructor or destructor of a complete object. It reads as `Plain`.
+    Complete = "complete",
+    /// The constructor or destructor of a base class inside an object. It reads as `Plain`.
+    Base = "base",
+    /// The destructor that also frees the object. It reads as `Plain`.
+    Deleting = "deleting",
 }
 
 impl Role {

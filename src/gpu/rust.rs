@@ -1,5 +1,7 @@
 //! Rust names, which share symbol tables with C++ ones.
 
+use alloc::borrow::ToOwned;
+use alloc::vec::Vec;
 use core::fmt::{self, Write};
 
 use rustc_demangle::Demangle;
@@ -24,7 +26,7 @@ pub(super) fn is_v0(name: &[u8]) -> bool {
 }
 
 /// Appends the text of `name`, with or without the hashes that tell crates and instances apart.
-pub(super) fn print(name: &[u8], hashes: bool, out: &mut Output) -> Result<(), Error> {
+pub(super) fn print(name: &[u8], hashes: bool, scratch: &mut Vec<u8>, out: &mut Output) -> Result<(), Error> {
     let name = parse(name).ok_or(Error::new(ErrorKind::NotMangled, 0))?;
     let start = out.len();
     let written = if hashes { write!(Sink(out), "{name}") } else { write!(Sink(out), "{name:#}") };
@@ -37,17 +39,17 @@ pub(super) fn print(name: &[u8], hashes: bool, out: &mut Output) -> Result<(), E
         return Err(Error::new(ErrorKind::DepthLimit, 0));
     }
     if out.is_outlining() {
-        outline(start, out);
+        text.clone_into(scratch);
+        out.truncate(start);
+        push_outlined(scratch, out);
     }
     Ok(())
 }
 
-/// Writes the path that begins at `start` again, with its regions.
-fn outline(start: usize, out: &mut Output) {
-    let text = out.as_bytes()[start..].to_vec();
-    out.truncate(start);
+/// Appends a path with its regions.
+fn push_outlined(text: &[u8], out: &mut Output) {
     let is_hash = |name: &[u8]| matches!(name, [b'h', hash @ ..] if hash.len() == 16 && hash.iter().all(u8::is_ascii_hexdigit));
-    let (mut scope, mut name) = split_last(&text);
+    let (mut scope, mut name) = split_last(text);
     if let Some(path) = scope.filter(|_| is_hash(name) || name.starts_with(b"<")) {
         (scope, name) = split_last(path);
     }
