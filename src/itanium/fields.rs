@@ -48,7 +48,7 @@ impl Node {
 
             Special { target: id, .. }
             | Friend(id)
-            | Slotless(id)
+            | InjectedClass(id)
             | Conversion(id)
             | LiteralOperator(id)
             | VendorOperator { name: id, .. }
@@ -105,6 +105,7 @@ impl Node {
             }
             Method { name: id, vendor: list, .. }
             | EnabledIf { name: id, conditions: list }
+            | Inherited { base: id, args: list }
             | Qualified { inner: id, vendor: list, .. } => none.id(id).list(list),
             Template { name: id, args: list, requires: other }
             | FunctionType { result: id, params: list, exceptions: other, .. }

@@ -85,10 +85,10 @@ pub(crate) enum Node {
     /// `v arity identifier`
     VendorOperator { arity: u8, name: Id },
     /// `C variant` or `CI variant inherited`. `variant` is a digit, `class` the scope it is in.
-    /// `inherited` is the base class: a type to GCC, and a `Slotless` name to clang.
+    /// `inherited` is the base class's type to GCC, and an `Inherited` to clang.
     Constructor { class: Id, variant: u8, inherited: Option<Id> },
-    /// `name`, where a type would be.
-    Slotless(Id),
+    /// `base [I args E]`, where `args` are the constructor's. Neither takes a slot.
+    Inherited { base: Id, args: List },
     /// `D variant`
     Destructor { class: Id, variant: u8 },
     /// `DC identifier* E`
@@ -113,6 +113,8 @@ pub(crate) enum Node {
     SizedFloat { bits: Span, extended: bool },
     /// `DB size _` or `DU size _`
     BitInt { size: Id, signed: bool },
+    /// `class`: a class template named inside itself, which clang gives a second slot.
+    InjectedClass(Id),
     /// `u name`, where `name` is an identifier or a `Template` of one.
     VendorType(Id),
     /// `(U vendor)* [r] [V] [K] inner`. All the qualifiers together take one slot. Each of `vendor`
@@ -293,7 +295,7 @@ impl Tree {
         | Node::Tagged { name: inner, .. }
         | Node::Attached { name: inner, .. }
         | Node::Friend(inner)
-        | Node::Slotless(inner) = self[name]
+        | Node::Inherited { base: inner, .. } = self[name]
         {
             name = self.innermost(inner);
         }

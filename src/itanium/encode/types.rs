@@ -9,7 +9,12 @@ impl Emitter<'_> {
         match self.tree[id] {
             Node::Builtin(builtin) => self.push(builtin.code()),
             Node::Std(abbreviation) => self.push(abbreviation.code()),
-            Node::Slotless(name) => self.deeper(id, |e| e.name(name)),
+            Node::Inherited { base, args } => self.deeper(id, |e| {
+                e.name(base);
+                if !args.is_empty() {
+                    e.template_args(args, None);
+                }
+            }),
             Node::SizedFloat { bits, extended } => {
                 self.push("DF");
                 self.span(bits);
@@ -31,6 +36,7 @@ impl Emitter<'_> {
                 self.ty(inner);
             }
             Node::TemplateParam { level, index, .. } => self.template_param(level, index),
+            Node::InjectedClass(class) => self.ty(class),
             Node::Expansion(pattern) => self.coded("Dp", pattern, Self::ty),
             Node::FunctionType { result, params, qualifiers, exceptions } => {
                 self.function_type(result, params, qualifiers, exceptions);

@@ -1,8 +1,11 @@
 //! Template arguments, template parameter declarations and constraints.
 
+use core::iter::successors;
+
 use nom::bytes::complete::take_while;
 
 use super::{Dialect, Parser, end};
+use crate::itanium::tables::Operator;
 use crate::itanium::tree::{Id, Node};
 use crate::support::{List, Parsed, Trace, expected, optional};
 
@@ -17,8 +20,11 @@ impl<T: Trace<Id>> Parser<'_, T> {
             return expected(input, "no second list of template arguments");
         }
         let continues = |rest: &[u8]| !matches!(rest, [b'E' | b'Q', ..]);
-        let (rest, args) = self.list_while(&input[1..], continues, Self::template_arg)?;
-        let (rest, requires) = self.requires_clause(rest)?;
+        let (rest, args) = self.list_while(&input[1..], continues, |parser, input| {
+            parser.context.template = Some(name);
+            parser.template_arg(input)
+        })?;
+        let (rest, requires) = self.requires_clause(rest, name)?;
         self.make("template-args", input, end(rest)?.0, Node::Template { name, args, requires })
     }
 
@@ -83,7 +89,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
         while starts_param_decl(input) {
             (input, ()) = self.part(input, Self::param_decl)?;
         }
-        let (rest, constraint) = self.requires_clause(input)?;
+        let (rest, constraint) = self.unnamed_requires_clause(input)?;
         if let Some(constraint) = constraint {
             let clause = self.tree.add(Node::RequiresClause(constraint));
             self.tree.arena.push_item(clause);
@@ -99,7 +105,10 @@ impl<T: Trace<Id>> Parser<'_, T> {
         let (rest, node) = self.deeper(input, |parser, input| match input {
             [b'T', b'y', rest @ ..] => Ok((rest, Node::TypeParam(None))),
             [b'T', b'k', rest @ ..] => {
+                let outer =
+                    core::mem::replace(&mut parser.context.constrained, parser.context.template);
                 let (rest, concept) = parser.name(rest)?;
+                parser.context.constrained = outer;
                 Ok((rest, Node::TypeParam(Some(concept))))
             }
             [b'T', b'n', rest @ ..] => {
@@ -113,7 +122,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
             [b'T', b't', rest @ ..] => {
                 let (rest, params) =
                     parser.list_while(rest, starts_param_decl, Self::param_decl)?;
-                let (rest, requires) = parser.requires_clause(rest)?;
+                let (rest, requires) = parser.unnamed_requires_clause(rest)?;
                 Ok((end(rest)?.0, Node::TemplateTemplateParam { params, requires }))
             }
             _ => expected(input, "a template parameter declaration"),
@@ -121,17 +130,74 @@ impl<T: Trace<Id>> Parser<'_, T> {
         self.make("param-decl", input, rest, node)
     }
 
-    /// `[ requires-clause ]`, where `requires-clause = "Q" expression`
+    /// `[ requires-clause ]`, where `requires-clause = "Q" expression`, on the template `name`.
     #[inline(always)]
-    pub(super) fn requires_clause<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Option<Id>> {
-        self.maybe((input, input.starts_with(b"Q")), Self::constraint)
+    pub(super) fn requires_clause<'a>(
+        &mut self,
+        input: &'a [u8],
+        name: Id,
+    ) -> Parsed<'a, Option<Id>> {
+        self.maybe((input, input.starts_with(b"Q")), |parser, input| parser.constraint(input, name))
+    }
+
+    /// The same on a lambda or a template template parameter, which has no name.
+    pub(super) fn unnamed_requires_clause<'a>(
+        &mut self,
+        input: &'a [u8],
+    ) -> Parsed<'a, Option<Id>> {
+        if !input.starts_with(b"Q") {
+            return Ok((input, None));
+        }
+        let nameless = self.verbatim(input, input);
+        self.requires_clause(input, nameless)
     }
 
     #[cold]
-    fn constraint<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
-        let outer = core::mem::replace(&mut self.context.in_constraint, true);
+    fn constraint<'a>(&mut self, input: &'a [u8], name: Id) -> Parsed<'a, Id> {
+        let outer = self.context.constrained.replace(name);
         let (rest, constraint) = self.expression(&input[1..])?;
-        self.context.in_constraint = outer;
+        self.context.constrained = outer;
         self.found("requires-clause", input, rest, constraint)
+    }
+
+    /// Gives a type in the constraint of `member` its slots. There are two if it is a class around
+    /// `member`, applied to its own parameters.
+    #[cold]
+    pub(super) fn remember_in_constraint(&mut self, ty: Id, member: Id) -> Id {
+        let tree = &self.tree;
+        let outward = |&id: &Id| match tree[id] {
+            Node::Nested { scope: outer, .. }
+            | Node::Template { name: outer, .. }
+            | Node::Method { name: outer, .. } => Some(outer),
+            _ => None,
+        };
+        let is_own_param = |(position, &(mut arg)): (usize, &Id)| {
+            if let Node::Pack { items, .. } = tree[arg]
+                && let [expansion] = tree[items]
+            {
+                arg = expansion;
+            }
+            if let Node::ExpressionArg(inner) | Node::Expansion(inner) = tree[arg] {
+                arg = inner;
+            }
+            if let Node::Operation { operator: Operator::Expansion, operands } = tree[arg] {
+                arg = tree[operands][0];
+            }
+            matches!(tree[arg], Node::TemplateParam { index, .. } if index as usize == position)
+        };
+        let is_injected = match tree[ty] {
+            Node::Template { name, args, .. } => {
+                let scopes = successors(Some(member), outward).take(self.limits.depth as usize);
+                scopes.skip(1).any(|scope| scope == name)
+                    && tree[args].iter().enumerate().all(is_own_param)
+            }
+            _ => false,
+        };
+        self.remember(ty);
+        if !is_injected {
+            return ty;
+        }
+        let injected = self.tree.add(Node::InjectedClass(ty));
+        self.remember(injected)
     }
 }

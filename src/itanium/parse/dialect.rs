@@ -14,8 +14,8 @@ impl Dialect {
     pub const OTHER_NESTED_SCOPE: Self = Self(1 << 1);
     /// In `N2vlMUliE_E`, GCC up to 12 gives the variable `vl` no slot.
     pub const VARIABLE_HAS_NO_SLOT: Self = Self(1 << 2);
-    /// In `cvT_IiE`, the arguments belong to a template template parameter and not to the operator.
-    pub const CONVERSION_TO_TEMPLATE: Self = Self(1 << 3);
+    /// In `cvT_IiE` and `CI21BIiE`, the arguments belong to the type and not to the function.
+    pub const ARGUMENTS_ARE_THE_TYPES: Self = Self(1 << 3);
     /// `LZ` starts an entity, as in GCC before 3.4, and not a value of a local type.
     pub const EXTERNAL_WITHOUT_UNDERSCORE: Self = Self(1 << 4);
     /// In `CI21A`, GCC gives the base class a slot, and clang does not.

@@ -59,7 +59,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
         };
         let (rest, result) = self.maybe((rest, self.tree.spells_result(name)), Self::ty)?;
         let (rest, params) = self.parameters(rest, starts_parameter)?;
-        let (rest, requires) = self.requires_clause(rest)?;
+        let (rest, requires) = self.requires_clause(rest, name)?;
         Ok((rest, self.tree.add(Node::Function { name, result, params, requires })))
     }
 
@@ -141,12 +141,12 @@ impl<T: Trace<Id>> Parser<'_, T> {
     #[inline(never)]
     pub(super) fn local_name<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
         // What the function and its entity spell is theirs, whatever surrounds this name.
-        let in_constraint = core::mem::take(&mut self.context.in_constraint);
+        let constrained = self.context.constrained.take();
         let highest_level = self.context.highest_level;
         let (rest, function) = self.encoding(&input[1..])?;
         let (rest, entity) = self.deeper(end(rest)?.0, Self::local_entity)?;
         let (rest, discriminator) = self.discriminator(rest)?;
-        self.context.in_constraint = in_constraint;
+        self.context.constrained = constrained;
         self.context.highest_level = highest_level;
         self.make("local-name", input, rest, Node::Local { function, entity, discriminator })
     }

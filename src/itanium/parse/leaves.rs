@@ -169,7 +169,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
             rest => (rest, 0),
         };
         let (rest, index) = position(rest)?;
-        let in_constraint = self.context.in_constraint;
+        let in_constraint = self.context.constrained.is_some();
         if !in_constraint {
             self.context.highest_level = self.context.highest_level.max(level);
         }

@@ -88,7 +88,10 @@ struct Parser<'t, T> {
 /// What a production needs to know of those around it.
 #[derive(Default)]
 struct Context {
-    in_constraint: bool,
+    /// The template whose argument began last.
+    template: Option<Id>,
+    /// In a constraint, what it constrains.
+    constrained: Option<Id>,
     /// The highest level among the template parameters of the current lambda signature.
     highest_level: u32,
     /// Where the type of the latest conversion operator starts.

@@ -200,13 +200,25 @@ impl<T: Trace<Id>> Parser<'_, T> {
         self.make("structor", input, rest, node)
     }
 
-    /// `inherited-base = name | type`
+    /// `inherited-base = name [ "I" { template-arg } "E" ] | type`
     fn inherited_base<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
         if self.chooses(Dialect::INHERITED_BASE_IS_A_TYPE) {
             return self.ty(input);
         }
-        let (rest, base) = self.deeper(input, Self::name)?;
-        Ok((rest, self.tree.add(Node::Slotless(base))))
+        // The arguments in `1BIcE` are the constructor's if its signature goes on to use them.
+        let is_plain = starts_with_digit(input)
+            && input.windows(2).take(512).any(|pair| pair == b"T_")
+            && !self.chooses(Dialect::ARGUMENTS_ARE_THE_TYPES);
+        let (rest, base) =
+            self.deeper(input, if is_plain { Self::source_name } else { Self::name })?;
+        let (rest, args) = match rest {
+            [b'I', rest @ ..] => self.list_until(rest, b'E', Self::template_arg)?,
+            _ => (rest, List::EMPTY),
+        };
+        if rest.starts_with(b"I") {
+            return expected(rest, "E");
+        }
+        Ok((rest, self.tree.add(Node::Inherited { base, args })))
     }
 
     /// `operator-name = operator-code | "cv" type | "li" source-name | "v" digit source-name`
@@ -266,7 +278,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
         self.context.highest_level = 0;
         let (rest, params) = self.parameters(rest, |rest| !matches!(rest, [b'E' | b'Q', ..]))?;
         let level = core::mem::replace(&mut self.context.highest_level, outer_level);
-        let (rest, requires) = self.requires_clause(rest)?;
+        let (rest, requires) = self.unnamed_requires_clause(rest)?;
         let level = u8::try_from(level).unwrap_or(u8::MAX);
         Ok((rest, self.tree.add(Node::LambdaSignature { head, params, requires, level })))
     }

@@ -60,7 +60,10 @@ impl<T: Trace<Id>> Parser<'_, T> {
             },
             _ => return self.rare_type(input),
         };
-        Ok((rest, self.remember(id)))
+        match self.context.constrained {
+            Some(member) => Ok((rest, self.remember_in_constraint(id, member))),
+            None => Ok((rest, self.remember(id))),
+        }
     }
 
     #[inline(never)]
@@ -154,7 +157,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
             return true;
         }
         match self.tree[name] {
-            Node::TemplateParam { .. } => self.chooses(Dialect::CONVERSION_TO_TEMPLATE),
+            Node::TemplateParam { .. } => self.chooses(Dialect::ARGUMENTS_ARE_THE_TYPES),
             Node::Std(name) => matches!(name, Abbreviation::Allocator | Abbreviation::BasicString),
             Node::Identifier { .. } | Node::Nested { .. } | Node::Tagged { .. } => true,
             _ => false,

@@ -159,13 +159,12 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
             Node::Local { function, entity, .. } => {
                 w.nearest_template(entity).or_else(|| w.nearest_template(function))
             }
-            // `CI21CIiE` may as well be an inherited constructor template of `C`.
+            Node::Inherited { base, args } => Some((base, args)),
             Node::Nested { scope, name } => match w.tree[name] {
                 Node::Constructor { inherited: Some(base), .. } => w.nearest_template(base),
                 _ => w.nearest_template(scope),
             },
             Node::Function { name: inner, .. }
-            | Node::Slotless(inner)
             | Node::Method { name: inner, .. }
             | Node::EnabledIf { name: inner, .. }
             | Node::InDefaultArgument { entity: inner, .. }

@@ -337,7 +337,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
             Node::Throws(types) => self.bracketed("throw(", ")", |w| w.list(types)),
             Node::Expansion(pattern) => self.expansion(pattern),
             Node::ExpressionArg(inner) => self.list_operand(inner),
-            Node::Declared { argument, .. } => self.node(argument),
+            Node::Declared { argument: inner, .. } | Node::InjectedClass(inner) => self.node(inner),
             _ => self.other_name(id),
         }
     }

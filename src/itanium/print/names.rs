@@ -100,8 +100,15 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
             Node::InInitializer { variable, name, .. } => {
                 self.nested_name(id, variable, name);
             }
-            Node::Method { name, .. } | Node::EnabledIf { name, .. } | Node::Slotless(name) => {
-                self.node(name);
+            Node::Method { name, .. } | Node::EnabledIf { name, .. } => self.node(name),
+            Node::Inherited { base, .. } => self.node(base),
+            Node::Constructor { inherited: Some(inherited), .. } => {
+                self.region(Region::Name, |w| w.spelled_name(id));
+                if let Node::Inherited { args, .. } = self.tree[inherited]
+                    && !args.is_empty()
+                {
+                    self.template_args(args);
+                }
             }
             Node::Local { function, entity, .. } => self.local(function, None, entity),
             Node::InDefaultArgument { entity, .. } | Node::UnresolvedOperator(entity) => {
