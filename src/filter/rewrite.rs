@@ -43,11 +43,18 @@ impl Rewriter {
         let mut at = chunk.first_token;
         while let Some(anchor) = pass.next_anchor(at) {
             let before = text[at..anchor].iter().rev().take_while(|&&byte| is_token(byte)).count();
-            // Most tokens are one word, which the cheaper test gets through.
             let word_end = end_of(is_word, text, anchor);
-            let token = anchor - before..end_of(is_token, text, word_end);
+            let is_all = text.get(word_end).is_none_or(|&byte| !is_token(byte));
+            let token =
+                anchor - before..if is_all { word_end } else { end_of(is_token, text, word_end) };
             at = token.end;
-            if token.len() <= longest_token {
+            if token.len() > longest_token {
+                continue;
+            }
+            // Most tokens are one plain word, and need not be scanned again.
+            if before == 0 && is_all && text[anchor] == b'_' {
+                pass.narrow_word(token, true)?;
+            } else {
                 pass.token(token)?;
             }
         }
@@ -124,9 +131,10 @@ impl<W: Write> Pass<'_, W> {
 
     fn narrow_word(&mut self, word: Range<usize>, stands_alone: bool) -> io::Result<()> {
         let word = self.without_punctuation(word);
-        let is_candidate = match self.rewriter.types {
-            Some(_) => !word.is_empty(),
-            None => scan::next_anchor(&self.text[word.clone()], 0).is_some(),
+        let is_candidate = match &self.text[word.clone()] {
+            [] => false,
+            [b'_', b'Z', ..] => true,
+            word => self.rewriter.types.is_some() || scan::next_anchor(word, 0).is_some(),
         };
         if !is_candidate || self.replace(word.clone())? {
             return Ok(());

@@ -6,6 +6,20 @@
 //!
 //! The byte tests use `|` and `&`, not branches, so that the compiler runs them on whole blocks.
 
+/// The bytes in one vector register.
+const BLOCK: usize = 16;
+
+/// The first place in a block that passes `test`, which is run on them all at once.
+#[inline(always)]
+fn first_hit(test: impl Fn(usize) -> bool) -> Option<usize> {
+    let mut hits = [0; BLOCK];
+    for (index, hit) in hits.iter_mut().enumerate() {
+        *hit = if test(index) { u8::MAX } else { 0 };
+    }
+    let hits = u128::from_le_bytes(hits);
+    (hits != 0).then(|| hits.trailing_zeros() as usize / 8)
+}
+
 /// A byte of a C or Itanium symbol, with its suffixes.
 pub(super) fn is_word(byte: u8) -> bool {
     ((byte | 0x20).wrapping_sub(b'a') < 26)
@@ -20,7 +34,12 @@ fn is_microsoft(byte: u8) -> bool {
 }
 
 pub(super) fn is_token(byte: u8) -> bool {
-    is_microsoft(byte) | (byte >= 0x80) | matches!(byte, b'<' | b'>' | b'-' | b'[')
+    is_microsoft(byte)
+        | (byte >= 0x80)
+        | (byte == b'<')
+        | (byte == b'>')
+        | (byte == b'-')
+        | (byte == b'[')
 }
 
 /// Whether a piece that every symbol holds could start here: `?`, `_Z`, `_R`, `__`, `_GLOBAL_`,
@@ -39,10 +58,9 @@ fn is_anchor(first: u8, second: u8, third: u8) -> bool {
 /// The first place from `from` on that could be inside a symbol. No symbol is shorter than the
 /// three bytes that this looks at.
 pub(super) fn next_anchor(text: &[u8], mut from: usize) -> Option<usize> {
-    const BLOCK: usize = 32;
     while let Some(block) = text[from..].first_chunk::<{ BLOCK + 2 }>() {
-        if (0..BLOCK).fold(false, |any, i| any | is_anchor(block[i], block[i + 1], block[i + 2])) {
-            break;
+        if let Some(offset) = first_hit(|i| is_anchor(block[i], block[i + 1], block[i + 2])) {
+            return Some(from + offset);
         }
         from += BLOCK;
     }
@@ -52,11 +70,11 @@ pub(super) fn next_anchor(text: &[u8], mut from: usize) -> Option<usize> {
 
 /// Where the bytes from `from` on stop being ones that `belongs` accepts.
 pub(super) fn end_of(belongs: impl Fn(u8) -> bool, text: &[u8], mut from: usize) -> usize {
-    while let Some(block) = text[from..].first_chunk::<16>() {
-        if !block.iter().fold(true, |all, &byte| all & belongs(byte)) {
-            break;
+    while let Some(block) = text[from..].first_chunk::<BLOCK>() {
+        if let Some(offset) = first_hit(|i| !belongs(block[i])) {
+            return from + offset;
         }
-        from += block.len();
+        from += BLOCK;
     }
     from + text[from..].iter().take_while(|&&byte| belongs(byte)).count()
 }

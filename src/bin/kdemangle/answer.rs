@@ -8,33 +8,50 @@ use crate::args::{Args, Format};
 use crate::common::Diagnostic;
 use crate::json;
 
+/// What is printed for a symbol.
+#[derive(Clone, Copy, Default)]
+enum Form {
+    #[default]
+    Text,
+    Quoted,
+    Unchanged,
+    Json,
+}
+
 /// Answers whole symbols. Each thread has its own.
-pub struct Answerer<'a> {
-    args: &'a Args,
+#[derive(Default)]
+pub struct Answerer {
+    form: Form,
     demangler: Demangler,
 }
 
-impl<'a> Answerer<'a> {
-    pub fn new(args: &'a Args) -> Self {
-        Self { args, demangler: Demangler::new(args.options()) }
+impl Answerer {
+    pub fn new(args: &Args) -> Self {
+        let form = match args {
+            Args { json: true, .. } => Form::Json,
+            _ if args.cxxfilt.format == Format::None => Form::Unchanged,
+            _ if args.cxxfilt.quote => Form::Quoted,
+            _ => Form::Text,
+        };
+        Self { form, demangler: Demangler::new(args.options()) }
     }
 
     /// Writes the answer, and gives the reason if `symbol` could not be read.
     pub fn answer(&mut self, out: &mut impl Write, symbol: &[u8]) -> io::Result<Option<Error>> {
-        if self.args.json {
-            let symbol = symbol.trim_ascii();
-            let parsed = self.demangler.parse(symbol);
-            json::write(out, symbol, &parsed)?;
-            return Ok(parsed.err());
-        }
-        let (text, error) = match self.demangler.demangle_bytes(symbol.trim_ascii()) {
-            _ if self.args.cxxfilt.format == Format::None => (symbol, None),
-            Ok(text) => (text, None),
-            Err(error) => (symbol, Some(error)),
+        let trimmed = symbol.trim_ascii();
+        let (quote, text): (&[u8], _) = match self.form {
+            Form::Json => {
+                let parsed = self.demangler.parse(trimmed);
+                json::write(out, trimmed, &parsed)?;
+                return Ok(parsed.err());
+            }
+            Form::Text => (b"", self.demangler.demangle_bytes(trimmed)),
+            Form::Quoted => (b"\"", self.demangler.demangle_bytes(trimmed)),
+            Form::Unchanged => (b"", Ok(symbol)),
         };
-        let quote: &[u8] = if self.args.cxxfilt.quote && text != symbol { b"\"" } else { b"" };
-        [quote, text, quote, b"\n"].iter().try_for_each(|piece| out.write_all(piece))?;
-        Ok(error)
+        let pieces = text.map_or([b"", symbol, b"", b"\n"], |text| [quote, text, quote, b"\n"]);
+        pieces.iter().try_for_each(|piece| out.write_all(piece))?;
+        Ok(text.err())
     }
 }
 

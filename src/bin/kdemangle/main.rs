@@ -8,6 +8,7 @@ mod json;
 mod lines;
 mod response_file;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -20,12 +21,20 @@ use common::{Bom, Fatal, LimitArgs, Outcome, Stdout};
 fn main() -> ExitCode {
     common::run(|out| {
         let words = response_file::expand(std::env::args_os())?;
+        // Scripts start one process for each symbol, and building the option parser would take
+        // longer than all the rest.
+        if let [_, symbols @ ..] = &words[..]
+            && !symbols.is_empty()
+            && !symbols.iter().any(|word| word.as_encoded_bytes().starts_with(b"-"))
+        {
+            return answer_arguments(Answerer::default(), symbols, false, out);
+        }
         let Some(args) = common::parse_args::<Args>(out, words)? else {
             return Ok(Outcome::Success);
         };
         LimitArgs::with_stack(&args.options().limits, || {
             if !args.symbols.is_empty() {
-                answer_arguments(&args, out)
+                answer_arguments(Answerer::new(&args), &args.symbols, args.strict, out)
             } else if args.json || args.explain {
                 lines::answer_lines(&args, out)
             } else {
@@ -35,11 +44,15 @@ fn main() -> ExitCode {
     })
 }
 
-fn answer_arguments(args: &Args, out: &mut Stdout) -> Result<Outcome, Fatal> {
-    let mut answerer = Answerer::new(args);
+fn answer_arguments(
+    mut answerer: Answerer,
+    symbols: &[OsString],
+    strict: bool,
+    out: &mut Stdout,
+) -> Result<Outcome, Fatal> {
     let mut outcome = Outcome::Success;
-    for symbol in args.symbols.iter().map(|symbol| symbol.as_encoded_bytes()) {
-        if let Some(error) = answerer.answer(out, symbol)?.filter(|_| args.strict) {
+    for symbol in symbols.iter().map(|symbol| symbol.as_encoded_bytes()) {
+        if let Some(error) = answerer.answer(out, symbol)?.filter(|_| strict) {
             out.flush()?;
             report(None, symbol, error);
             outcome = Outcome::Refused;
