@@ -122,6 +122,7 @@ fn text_that_windows_saved() {
     for input in [utf16("_Z1fv\r\n"), "\u{feff}_Z1fv\r\n".into()] {
         assert_eq!(output(&["--json"], input), output(&["--json", "_Z1fv"], ""));
     }
+    assert_eq!(output(&["--json"], "_Z1fv\r_Z1gv\r"), output(&["--json", "_Z1fv", "_Z1gv"], ""));
 }
 
 #[test]

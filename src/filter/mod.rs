@@ -1,6 +1,7 @@
 //! Finds the symbols in running text, and passes every other byte through.
 
 mod chunks;
+mod markers;
 mod rewrite;
 mod scan;
 mod threads;

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use super::Filter;
 use super::chunks::Chunk;
+use super::markers::Markers;
 use super::scan::{self, end_of, is_token, is_word};
 use crate::{Demangler, Error, Gpu};
 
@@ -16,6 +17,7 @@ pub(super) struct Rewriter {
     demangler: Demangler,
     /// Present when bare types are wanted. It knows nothing of GPUs, so `notes.kd` still stays.
     types: Option<Demangler>,
+    markers: Markers,
     quotes: bool,
 }
 
@@ -26,7 +28,12 @@ impl Rewriter {
             options.gpu = Gpu::Raw;
             Demangler::new(options)
         });
-        Self { demangler: Demangler::new(filter.options.clone()), types, quotes: filter.quotes }
+        Self {
+            demangler: Demangler::new(filter.options.clone()),
+            types,
+            markers: Markers::new(),
+            quotes: filter.quotes,
+        }
     }
 
     /// Writes `chunk` with its symbols replaced, and returns how many bytes those symbols were.
@@ -41,18 +48,18 @@ impl Rewriter {
         let mut pass =
             Pass { rewriter: self, text, out, refused, copied: chunk.start, replaced: 0 };
         let mut at = chunk.first_token;
-        while let Some(anchor) = pass.next_anchor(at) {
-            let before = text[at..anchor].iter().rev().take_while(|&&byte| is_token(byte)).count();
-            let word_end = end_of(is_word, text, anchor);
+        while let Some(marker) = pass.next_marker(at) {
+            let before = text[at..marker].iter().rev().take_while(|&&byte| is_token(byte)).count();
+            let word_end = end_of(is_word, text, marker);
             let is_all = text.get(word_end).is_none_or(|&byte| !is_token(byte));
             let token =
-                anchor - before..if is_all { word_end } else { end_of(is_token, text, word_end) };
+                marker - before..if is_all { word_end } else { end_of(is_token, text, word_end) };
             at = token.end;
             if token.len() > longest_token {
                 continue;
             }
             // Most tokens are one plain word, and need not be scanned again.
-            if before == 0 && is_all && text[anchor] == b'_' {
+            if before == 0 && is_all && text[marker] == b'_' {
                 pass.narrow_word(token, true)?;
             } else {
                 pass.token(token)?;
@@ -75,9 +82,9 @@ struct Pass<'a, W> {
 }
 
 impl<W: Write> Pass<'_, W> {
-    fn next_anchor(&self, from: usize) -> Option<usize> {
+    fn next_marker(&self, from: usize) -> Option<usize> {
         if self.rewriter.types.is_none() {
-            return scan::next_anchor(self.text, from);
+            return self.rewriter.markers.find(self.text, from);
         }
         self.text[from..].iter().position(|&byte| is_token(byte)).map(|offset| from + offset)
     }
@@ -134,7 +141,7 @@ impl<W: Write> Pass<'_, W> {
         let is_candidate = match &self.text[word.clone()] {
             [] => false,
             [b'_', b'Z', ..] => true,
-            word => self.rewriter.types.is_some() || scan::next_anchor(word, 0).is_some(),
+            word => self.rewriter.types.is_some() || self.rewriter.markers.find(word, 0).is_some(),
         };
         if !is_candidate || self.replace(word.clone())? {
             return Ok(());
@@ -167,7 +174,7 @@ impl<W: Write> Pass<'_, W> {
         if after.starts_with(b"[...") {
             return Ok(false);
         }
-        let Rewriter { demangler, types, quotes } = self.rewriter;
+        let Rewriter { demangler, types, quotes, .. } = self.rewriter;
         let types = types.as_mut();
         let as_type = || types?.demangle_bytes(symbol).ok();
         let Some(meaning) = demangler.demangle_word(symbol).or_else(as_type) else {

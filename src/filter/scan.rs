@@ -7,11 +7,11 @@
 //! The byte tests use `|` and `&`, not branches, so that the compiler runs them on whole blocks.
 
 /// The bytes in one vector register.
-const BLOCK: usize = 16;
+pub(super) const BLOCK: usize = 16;
 
 /// The first place in a block that passes `test`, which is run on them all at once.
 #[inline(always)]
-fn first_hit(test: impl Fn(usize) -> bool) -> Option<usize> {
+pub(super) fn first_hit(test: impl Fn(usize) -> bool) -> Option<usize> {
     let mut hits = [0; BLOCK];
     for (index, hit) in hits.iter_mut().enumerate() {
         *hit = if test(index) { u8::MAX } else { 0 };
@@ -40,32 +40,6 @@ pub(super) fn is_token(byte: u8) -> bool {
         | (byte == b'>')
         | (byte == b'-')
         | (byte == b'[')
-}
-
-/// Whether a piece that every symbol holds could start here: `?`, `_Z`, `_R`, `__`, `_GLOBAL_`,
-/// `.nv.`, `.amdgcn.`, `.offloading.`, `.omp_offloading.` or `amdgpu.max_`.
-fn is_anchor(first: u8, second: u8, third: u8) -> bool {
-    let pair = |a, b| (second == a) & (third == b);
-    let after_underscore =
-        (second == b'Z') | (second == b'R') | (second == b'_') | pair(b'G', b'L');
-    let after_dot = pair(b'n', b'v') | pair(b'a', b'm') | pair(b'o', b'f') | pair(b'o', b'm');
-    (first == b'?')
-        | ((first == b'u') & pair(b'.', b'm'))
-        | ((first == b'_') & after_underscore)
-        | ((first == b'.') & after_dot)
-}
-
-/// The first place from `from` on that could be inside a symbol. No symbol is shorter than the
-/// three bytes that this looks at.
-pub(super) fn next_anchor(text: &[u8], mut from: usize) -> Option<usize> {
-    while let Some(block) = text[from..].first_chunk::<{ BLOCK + 2 }>() {
-        if let Some(offset) = first_hit(|i| is_anchor(block[i], block[i + 1], block[i + 2])) {
-            return Some(from + offset);
-        }
-        from += BLOCK;
-    }
-    let found = text[from..].array_windows().position(|&[a, b, c]| is_anchor(a, b, c));
-    found.map(|offset| from + offset)
 }
 
 /// Where the bytes from `from` on stop being ones that `belongs` accepts.

@@ -63,7 +63,11 @@ pub fn for_each_batch<W: Write>(
         let arrived = memchr::memrchr(b'\n', input.buffer()).map_or(0, |last| last + 1);
         batch.extend_from_slice(&input.buffer()[..arrived]);
         input.consume(arrived);
-        let lines = batch.split_inclusive(|&byte| byte == b'\n').zip(&mut numbers);
+        let lines = batch.split_inclusive(|&byte| byte == b'\n');
+        // A carriage return on its own ends a line too.
+        let lines = lines
+            .flat_map(|line| line.trim_ascii_end().split(|&byte| byte == b'\r'))
+            .zip(&mut numbers);
         answer(
             out,
             lines.map(|(text, number)| Line { number, text: text.trim_ascii() }).collect(),
