@@ -75,8 +75,9 @@ pub(crate) const CUDA_KERNEL_TU: Form =
     gpu("*__intern__{hash}", "cuda tu {hash}").role(Externalized);
 pub(crate) const CUDA_VARIABLE_TU: Form =
     gpu("*__static__{hash}", "cuda static tu {hash}").role(Externalized);
-pub(crate) const NVCC_TU: Form =
-    reserved("__nv_static_{counted}_*", "nvcc static tu {module}").role(Externalized);
+pub(crate) const NVCC_TU: Form = reserved("__nv_static_{counted}_*", "nvcc static tu {module}")
+    .role(Externalized)
+    .only_on(is_ptx_name);
 
 pub(crate) const MANAGED: Form = gpu("*.managed", "managed").role(Managed);
 pub(crate) const DESCRIPTOR: Form = gpu("*.kd", "descriptor").role(Descriptor);
@@ -271,6 +272,11 @@ pub(crate) fn is_itanium(name: &[u8]) -> bool {
     name.starts_with(b"_Z")
 }
 
+/// Whatever follows a `.` or an `@` was added after PTX.
+fn is_ptx_name(name: &[u8]) -> bool {
+    memchr::memchr2(b'.', b'@', name).is_none()
+}
+
 fn is_region(name: &[u8]) -> bool {
     name.starts_with(b"__omp_offloading_")
 }
@@ -297,6 +303,8 @@ fn is_block(name: &[u8]) -> bool {
 /// Whether an underscore before `name` is the one that Mach-O and 32-bit Windows add.
 fn is_known_without_underscore(name: &[u8]) -> bool {
     match name {
+        // `__Zoom_block_invoke` is a block in the function `Zoom`.
+        [b'_', b'Z', b'a'..=b'z', ..] => !is_block(name),
         [b'_', b'Z', ..] | [b'_', b'R', b'N' | b'I', ..] => true,
         // `___Z..._block_invoke` is a block in a C++ function, with no underscore to spare.
         [b'_', b'_', b'Z', ..] => false,

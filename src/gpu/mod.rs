@@ -12,6 +12,8 @@ mod print;
 mod reader;
 mod role;
 mod rust;
+#[cfg(test)]
+mod tests;
 mod trees;
 
 pub use abi::Abi;

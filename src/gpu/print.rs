@@ -48,7 +48,7 @@ impl Reader {
                 // LLVM prints the hash of a legacy name, and not those of a v0 name.
                 let by_style = options.style == Style::Gnu || !name.starts_with(b"_R");
                 let hashes = by_style && options.verbose && options.gpu != Gpu::Strip;
-rust::print(name, hashes, &mut self.scratch, out)?;
+                rust::print(name, hashes, &mut self.scratch, out)?;
             }
             Core::C(name) => push_name(&symbol[name.clone()], out),
             Core::Module => {

@@ -220,7 +220,7 @@ impl Reader {
         limits: &Limits,
     ) -> Result<bool, Error> {
         let Some(layer) = NVCC_STUB.take_off(symbol, identifier) else { return Ok(false) };
-        let kernel = self.trees.parse_instead(&symbol[layer.inner.clone()], limits);
+        let kernel = self.trees.parse_kernel(&symbol[layer.inner.clone()], limits);
         let Some(root) = kernel.map_err(|error| error.shifted(layer.inner.start))? else {
             return Ok(false);
         };

@@ -26,7 +26,12 @@ pub(super) fn is_v0(name: &[u8]) -> bool {
 }
 
 /// Appends the text of `name`, with or without the hashes that tell crates and instances apart.
-pub(super) fn print(name: &[u8], hashes: bool, scratch: &mut Vec<u8>, out: &mut Output) -> Result<(), Error> {
+pub(super) fn print(
+    name: &[u8],
+    hashes: bool,
+    scratch: &mut Vec<u8>,
+    out: &mut Output,
+) -> Result<(), Error> {
     let name = parse(name).ok_or(Error::new(ErrorKind::NotMangled, 0))?;
     let start = out.len();
     let written = if hashes { write!(Sink(out), "{name}") } else { write!(Sink(out), "{name:#}") };

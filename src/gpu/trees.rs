@@ -1,6 +1,7 @@
 //! One face for the two ABIs.
 
 use super::{Abi, Extent};
+use crate::itanium::tree::Node;
 use crate::options::{Options, Style};
 use crate::support::{Error, Limits, Output};
 use crate::{itanium, msvc};
@@ -71,10 +72,14 @@ impl Trees {
         (len == text.len()).then_some(Root::Itanium(root))
     }
 
-    /// If all of `text` is an Itanium name, replaces the tree with it. Only a limit is an error.
-    pub fn parse_instead(&mut self, text: &[u8], limits: &Limits) -> Result<Option<Root>, Error> {
+    /// If all of `text` can be a kernel's name, replaces the tree with it. `_Zoom` cannot: it is an
+    /// operator. Only a limit is an error.
+    pub fn parse_kernel(&mut self, text: &[u8], limits: &Limits) -> Result<Option<Root>, Error> {
+        let is_kernel = |tree: &itanium::Tree, root| {
+            matches!(tree[root], Node::Function { .. }) && tree.identifier(root).is_some()
+        };
         match itanium::parse(&mut self.spare, text, limits) {
-            Ok((root, len)) if len == text.len() => {
+            Ok((root, len)) if len == text.len() && is_kernel(&self.spare, root) => {
                 core::mem::swap(&mut self.itanium, &mut self.spare);
                 Ok(Some(Root::Itanium(root)))
             }
