@@ -23,6 +23,7 @@ impl Comparison<'_> {
             return false;
         }
         let (a, b) = (Parts::of(self.tree[a]), Parts::of(self.tree[b]));
+        self.budget.spend(a.text.len.min(b.text.len) as usize / 16);
         let same = a.attributes == b.attributes
             && self.tree[a.text] == self.tree[b.text]
             && self.same_lists(a.lists[0], b.lists[0])

@@ -305,9 +305,10 @@ pub(crate) enum Node {
         label: NodeId,
         function: NodeId,
     },
-    /// `? label 0@ path`: a `__except` filter or `__finally` block.
+    /// `? label 0@ [$$h] path`: a `__except` filter or `__finally` block.
     Handler {
         label: NodeId,
+        arm64ec: bool,
         function: Path,
     },
     /// `_TI`, any of `CVU`, a count, a type; or `_CTA`, a count, a type. `head` is all but the type.

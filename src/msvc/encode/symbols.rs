@@ -6,12 +6,14 @@ use crate::msvc::tree::{Dispatch, FunctionClass, Marks, Node, NodeId, Path, Qual
 use crate::support::List;
 
 impl Writer<'_> {
-    /// A whole name. A record is not hashed itself, though the symbols in it are.
+    /// A whole name. One that wraps symbols is not hashed itself, though they are.
     pub(super) fn mangled_name(&mut self, id: NodeId) {
         match self.tree[id] {
             Node::TypeName(ty) => {
-                self.byte(b'.');
-                self.hashing(|w| w.ty(ty));
+                self.hashing(|w| {
+                    w.byte(b'.');
+                    w.ty(ty);
+                });
             }
             Node::Thrown { head, ty } => {
                 self.hashing(|w| {
@@ -174,10 +176,10 @@ impl Writer<'_> {
                 self.linkage_name(function);
                 self.out.push("@4HA");
             }
-            Node::Handler { label, function } => {
+            Node::Handler { label, arm64ec, function } => {
                 self.byte(b'?');
                 self.piece(label);
-                self.out.push("0@");
+                self.out.push(if arm64ec { "0@$$h" } else { "0@" });
                 self.function_path(function);
             }
             _ => self.nameless_symbol(id),

@@ -1,4 +1,7 @@
 //! The parser. `grammar/msvc.ebnf` has the language that it accepts.
+//!
+//! The hot productions are inlined only in optimized builds: elsewhere each copy would keep stack
+//! slots of its own, and deep symbols would need megabytes.
 
 mod names;
 mod numbers;
@@ -44,7 +47,9 @@ pub(crate) fn parse_name(
 ) -> Result<(NodeId, usize), Error> {
     if symbols::has_ordinary_name(input) && limits.admits(input) {
         let mut parser = Parser::new(tree, input, limits, ());
-        if let Ok((rest, path)) = parser.symbol_path(&input[1..]) {
+        if let Ok((rest, path)) = parser.symbol_path(&input[1..])
+            && parser.compiler == Compiler::Unasked
+        {
             let name = parser.tree.add(Node::Untyped { path, code: None });
             return Ok((name, input.len() - rest.len()));
         }
@@ -66,8 +71,9 @@ pub(super) fn parse_traced(
     }
     let mut parser = Parser::new(tree, input, limits, trace);
     let mut parsed = parser.mangled_name(input);
-    if parser.compiler == Compiler::GuessedClang && is_bad_reference(&parsed) {
-        parser.compiler = Compiler::Cl;
+    if parser.guessed_wrong() {
+        parser.compiler = Compiler::Clang;
+        parser.tree.arena.clear();
         parser.tables = Tables::new();
         parser.note("", input, input, Meaning::Retry);
         parsed = parser.mangled_name(input);
@@ -102,8 +108,11 @@ pub(super) enum Meaning {
 #[derive(Clone, Copy, PartialEq)]
 enum Compiler {
     Unasked,
-    GuessedClang,
-    Cl,
+    /// cl.exe was assumed for this namespace.
+    Guessed(NodeId),
+    /// The guess was contradicted.
+    NotCl,
+    Clang,
 }
 
 struct Tables {
@@ -157,7 +166,7 @@ impl<'t, T: Trace<Meaning>> Parser<'t, T> {
     }
 
     /// Ends a production that read from `input` up to `rest`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn make<'a>(
         &mut self,
         rule: &'static str,
@@ -185,6 +194,16 @@ impl<'t, T: Trace<Meaning>> Parser<'t, T> {
         parsed
     }
 
+    /// Runs a production whose frames are worth two levels of the depth limit.
+    #[inline(always)]
+    fn doubly_nested<'a, R>(
+        &mut self,
+        input: &'a [u8],
+        production: impl FnOnce(&mut Self, &'a [u8]) -> Parsed<'a, R>,
+    ) -> Parsed<'a, R> {
+        self.nested(input, |parser, input| parser.nested(input, production))
+    }
+
     /// Runs a production that starts with empty tables and leaves the outer ones alone.
     #[inline(always)]
     fn with_own_tables<'a, R>(
@@ -193,7 +212,7 @@ impl<'t, T: Trace<Meaning>> Parser<'t, T> {
         production: impl FnOnce(&mut Self, &'a [u8]) -> Parsed<'a, R>,
     ) -> Parsed<'a, R> {
         let outer = mem::replace(&mut self.tables, Tables::new());
-        let parsed = self.nested(input, production);
+        let parsed = self.doubly_nested(input, production);
         self.tables = outer;
         let rest = parsed.as_ref().map_or(&[][..], |(rest, _)| rest);
         self.note("", input, rest, Meaning::OwnTables);

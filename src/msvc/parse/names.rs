@@ -30,7 +30,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     }
 
     /// `{ scope } "@"`, after a `name` that began at `start`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn scopes<'a>(
         &mut self,
         name: NodeId,
@@ -55,7 +55,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     }
 
     /// `symbol-path = ( simple-name | template | operator ) { scope } "@"`
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn symbol_path<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Path> {
         let (rest, name) = match input {
             [b'?', b'$', ..] => return self.template_path(input),
@@ -92,7 +92,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     }
 
     /// `name = simple-name | template | implicit-interface`
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn name<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         match input {
             [b'?', b'$', ..] => {
@@ -109,7 +109,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     }
 
     /// `simple-name = name-reference | identifier`
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn simple_name<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         if let [digit @ b'0'..=b'9', rest @ ..] = input {
             let Some(&(name, _)) = self.tables.names.as_slice().get(usize::from(digit - b'0'))
@@ -206,13 +206,13 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     }
 
     /// `scope = name | anonymous-namespace | interface | local-scope`
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn scope<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         match input {
             [b'?', b'$', ..] => self.name(input),
             [b'?', b'A', ..] => self.anonymous_namespace(input),
             [b'?', b'Q', rest @ ..] => {
-                let (rest, path) = self.nested(rest, Self::path)?;
+                let (rest, path) = self.doubly_nested(rest, Self::path)?;
                 self.make("interface", input, rest, Node::Interface(path))
             }
             [b'?', ..] => self.local_scope(input),
@@ -227,21 +227,41 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     fn anonymous_namespace<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         let (rest, text) = word(input)?;
         let span = self.span(input, &input[text.len()..]);
-        let from_cl = match text.strip_prefix(b"?A0x") {
-            Some(hash) if hash.iter().any(u8::is_ascii_lowercase) => true,
-            Some(hash) if hash.len() != 8 || hash.iter().any(u8::is_ascii_uppercase) => false,
-            _ if self.compiler == Compiler::Cl => true,
-            _ => {
-                self.compiler = Compiler::GuessedClang;
-                false
-            }
+        let known = match text.strip_prefix(b"?A0x") {
+            Some(hash) if hash.iter().any(u8::is_ascii_lowercase) => Some(true),
+            Some(hash) if hash.len() != 8 || hash.iter().any(u8::is_ascii_uppercase) => Some(false),
+            _ => (self.compiler == Compiler::Clang).then_some(false),
         };
+        let from_cl = known.unwrap_or(true);
         let node = if from_cl { Node::RememberedNamespace } else { Node::AnonymousNamespace };
         let (rest, name) = self.make("anonymous-namespace", input, rest, node(span))?;
+        if known.is_none() && self.has_name(self.span(input, rest)) {
+            self.compiler = Compiler::NotCl;
+        } else if known.is_none() && self.compiler == Compiler::Unasked {
+            self.compiler = Compiler::Guessed(name);
+        }
         if from_cl {
             self.remember_name(name, input, rest);
         }
         Ok((rest, name))
+    }
+
+    /// Whether an anonymous namespace was wrongly given a slot. Then it is spelled again, or a
+    /// digit makes it a type or puts it in another scope.
+    #[inline]
+    pub(super) fn guessed_wrong(&self) -> bool {
+        let Compiler::Guessed(namespace) = self.compiler else {
+            return self.compiler == Compiler::NotCl;
+        };
+        let mut parents = self.tree.arena.nodes().iter().filter_map(|node| {
+            let (Node::Tag { path, .. } | Node::Function { path, .. } | Node::Variable { path, .. }) = *node else {
+                return None;
+            };
+            let path = &self.tree[path];
+            let place = path.iter().position(|&piece| piece == namespace)?;
+            Some((place > 0).then(|| &path[place + 1..]))
+        });
+        parents.next().is_some_and(|first| first.is_none() || parents.any(|other| other != first))
     }
 
     /// `local-scope = "?" number [ "?" symbol ]`
@@ -249,7 +269,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     fn local_scope<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         let (rest, node) = match number(&input[1..])? {
             ([b'?', rest @ ..], number) if rest.starts_with(b"?") => {
-                let (rest, function) = self.symbol(rest)?;
+                let (rest, function) = self.doubly_nested(rest, Self::symbol)?;
                 (rest, Node::LocalScope { number, function })
             }
             (rest, number) => (rest, Node::NumberedScope(number)),

@@ -46,7 +46,7 @@ pub(super) fn word(input: &[u8]) -> Parsed<'_, &[u8]> {
 impl<T: Trace<Meaning>> Parser<'_, T> {
     /// As [`word`], without a call: most names end within a few machine words, and the tree's
     /// copy of the input is padded so that they can be read whole.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn word<'a>(&self, input: &'a [u8]) -> Parsed<'a, &'a [u8]> {
         const ONES: u128 = u128::MAX / 0xff;
         if let Some(block) = self.tree.text.block(self.span(input, input)) {

@@ -59,7 +59,7 @@ fn after_label(input: &[u8]) -> Option<&[u8]> {
 /// letter would otherwise be read as an operator.
 #[inline]
 fn names_initializer(input: &[u8]) -> bool {
-    word(input).is_ok_and(|(_, name)| name.ends_with(b"$initializer$"))
+    word(input).is_ok_and(|(_, name)| name.ends_with(b"$initializer$") && !name[1..].contains(&b'?'))
 }
 
 /// Whether `symbol` is named by an identifier, a template of one, a constructor or an operator
@@ -208,7 +208,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
         };
         let (rest, target) = match &input[4..] {
             name @ [b'?', second, ..] if *second != b'$' => {
-                let (rest, variable) = self.symbol(name)?;
+                let (rest, variable) = self.nested(name, Self::symbol)?;
                 (literal(rest, "@@")?.0, variable)
             }
             name => match self.path(name)? {
@@ -228,7 +228,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     /// `initializer-pointer = symbol "@@"`
     #[inline(never)]
     fn initializer_pointer<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Path> {
-        let (rest, variable) = self.symbol(input)?;
+        let (rest, variable) = self.nested(input, Self::symbol)?;
         let (rest, ()) = literal(rest, "@")?;
         let node = Node::InitializerPointer(variable);
         let (rest, name) = self.make("initializer-pointer", input, rest, node)?;
@@ -283,14 +283,15 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
         self.make("hashed", input, rest, Node::Hashed(self.span(input, rest)))
     }
 
-    /// `funclet = label "?0?" linkage-name "@4HA"` and `handler = label "0@" path`
+    /// `funclet = label "?0?" linkage-name "@4HA"` and `handler = label "0@" [ "$$h" ] path`
     #[inline(never)]
     fn funclet<'a>(&mut self, start: &'a [u8], input: &'a [u8]) -> Parsed<'a, NodeId> {
         let text = self.span(&start[1..], &start[start.len() - input.len() - 1..]);
         let (_, label) = self.make("label", &start[1..], input, Node::Label(text))?;
         if let Some(rest) = input.strip_prefix(b"0@") {
+            let (rest, arm64ec) = optional(rest, "$$h");
             let (rest, function) = self.symbol_path(rest)?;
-            return self.make("handler", start, rest, Node::Handler { label, function });
+            return self.make("handler", start, rest, Node::Handler { label, arm64ec, function });
         }
         let (rest, function) = match &input[3..] {
             name @ [b'?', ..] => self.with_own_tables(name, Self::linkage_name)?,

@@ -26,7 +26,7 @@ fn rare_modifiers(input: &[u8]) -> (&[u8], Quals) {
 
 impl<T: Trace<Meaning>> Parser<'_, T> {
     /// `type = builtin | tag | pointer | array | function-type | escaped | placeholder`
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn ty<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         match input {
             [letter, rest @ ..] if let Some(builtin) = Builtin::from_letter(*letter) => {
@@ -74,8 +74,8 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
                 let (rest, element) = self.ty(rest)?;
                 self.make("array", input, rest, Node::Array { dimensions, element })
             }
-            [b'$', b'$', b'A', b'6', rest @ ..] => self.signature(false, rest),
-            [b'$', b'$', b'A', b'8', b'@', b'@', rest @ ..] => self.signature(true, rest),
+            [b'$', b'$', b'A', b'6', rest @ ..] => self.function_type(false, rest),
+            [b'$', b'$', b'A', b'8', b'@', b'@', rest @ ..] => self.function_type(true, rest),
             [b'$', b'$', b'B', rest @ ..] => {
                 let (rest, array) = self.ty(rest)?;
                 self.make("escaped", input, rest, Node::ArrayArgument(array))
@@ -95,7 +95,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     }
 
     /// `tag = ( "T" | "U" | "V" | "W4" ) path`
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tag<'a>(&mut self, kind: TagKind, start: &[u8], input: &'a [u8]) -> Parsed<'a, NodeId> {
         let (rest, path) = self.path(input)?;
         self.make("tag", start, rest, Node::Tag { kind, path })
@@ -116,14 +116,14 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
         let (mut rest, modifiers) = modifiers(input);
         quals = quals | modifiers;
         let (rest, pointee) = match rest {
-            [b'6', rest @ ..] => self.signature(false, rest)?,
+            [b'6', rest @ ..] => self.function_type(false, rest)?,
             [b'_', b'E', rest @ ..] if kind == PointerKind::Pointer => {
                 kind = PointerKind::Block;
-                self.signature(false, rest)?
+                self.function_type(false, rest)?
             }
             [b'8', path @ ..] => {
                 (rest, class) = self.path(path)?;
-                self.signature(true, rest)?
+                self.function_type(true, rest)?
             }
             _ => {
                 (rest, (pointee_quals, class)) = self.pointee_qualifiers(rest)?;
@@ -134,8 +134,13 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
         self.make("pointer", start, rest, node)
     }
 
+    #[inline(never)]
+    fn function_type<'a>(&mut self, has_this: bool, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        self.nested(input, |parser, input| parser.signature(has_this, input))
+    }
+
     /// `qualifiers = "A".."D"`
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn qualifiers<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Quals> {
         let [code @ b'A'..=b'D', rest @ ..] = input else {
             return expected(input, "qualifiers");
@@ -164,7 +169,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     }
 
     /// `result = [ "?" qualifiers ] type`
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn result<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         let (rest, quals) = match input {
             [b'?', rest @ ..] => self.qualifiers(rest).map(|(rest, quals)| (rest, Some(quals)))?,
@@ -215,7 +220,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     }
 
     /// `parameters = "X" | parameter { parameter } "@" | { parameter } "Z"`
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn parameters<'a>(&mut self, mut input: &'a [u8]) -> Parsed<'a, (List, bool)> {
         match input {
             [b'X', rest @ ..] => {
@@ -237,7 +242,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     }
 
     /// `parameter = parameter-reference | type`
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn parameter<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         if let [digit @ b'0'..=b'9', rest @ ..] = input {
             let Some(&param) = self.tables.params.as_slice().get(usize::from(digit - b'0')) else {

@@ -45,7 +45,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
         if let [b'0', rest @ ..] = input {
             return self.integer_value(rest);
         }
-        let (rest, node) = self.nested(input, Self::other_value)?;
+        let (rest, node) = self.doubly_nested(input, Self::other_value)?;
         self.make("value", input, rest, node)
     }
 

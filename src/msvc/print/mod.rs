@@ -167,7 +167,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         self.options = options;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn text(&mut self, span: Span) {
         self.out.push_span(&self.tree.text, span);
     }

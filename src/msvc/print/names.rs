@@ -61,7 +61,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     }
 
     /// Each scope and its `::`, outermost first.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn scopes(&mut self, scopes: &[NodeId]) {
         if scopes.is_empty() || self.out.is_full() {
             return;
@@ -86,7 +86,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     }
 
     /// One piece of a path.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn piece(&mut self, id: NodeId) {
         match self.tree[id] {
             Node::Identifier(text) => self.region(Region::Name, |w| w.text(text)),

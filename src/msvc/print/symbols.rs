@@ -255,7 +255,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
                 }
                 self.member_of(|w| w.local_scope(function, 1), |w| label(w, name));
             }
-            Node::Handler { label: name, function } => {
+            Node::Handler { label: name, function, .. } => {
                 self.member_of(|w| w.symbol_path(function, None), |w| label(w, name));
             }
             Node::Thrown { head, ty } => {

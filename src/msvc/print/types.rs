@@ -17,7 +17,7 @@ static CV: [Word; 4] =
     [Word::new(""), Word::new("const"), Word::new("volatile"), Word::new("const volatile")];
 
 impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn ty(&mut self, id: NodeId) {
         if self.left(id, Quals::NONE) {
             self.right(id, Quals::NONE);
@@ -25,7 +25,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     }
 
     /// Writes what precedes the name, qualified by `extra` too. Says whether there is a right part.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn left(&mut self, id: NodeId, extra: Quals) -> bool {
         match self.tree[id] {
             Node::Builtin(builtin) => self.out.push_word(builtin.word()),
@@ -227,7 +227,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn qualifiers(&mut self, quals: Quals) {
         self.out.push_word(&CV[usize::from(quals.cv_index())]);
         if quals.has(Quals::RESTRICT) {
