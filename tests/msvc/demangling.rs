@@ -35,7 +35,8 @@ fn reads_all_that_clang_emits_and_spells_it_as_llvm_undname() {
 
 #[test]
 fn arm64ec_marks_do_not_change_the_text() {
-    let marked = rows(SYMBOLS).filter(|[symbol, _]| symbol.contains("$$h") && !symbol.contains("??@"));
+    let marked =
+        rows(SYMBOLS).filter(|[symbol, _]| symbol.contains("$$h") && !symbol.contains("??@"));
     let mut compared = 0;
     for [symbol, _] in marked {
         assert_eq!(demangle(symbol).unwrap(), demangle(symbol.replace("$$h", "")).unwrap());
@@ -48,7 +49,8 @@ fn arm64ec_marks_do_not_change_the_text() {
 fn a_funclet_names_its_function_as_that_is_named_alone() {
     let mut compared = 0;
     for [symbol, _] in rows(SYMBOLS) {
-        let Some((label, function)) = symbol.strip_suffix("@4HA").and_then(|s| s.split_once("@?0?"))
+        let Some((label, function)) =
+            symbol.strip_suffix("@4HA").and_then(|s| s.split_once("@?0?"))
         else {
             continue;
         };
@@ -136,19 +138,30 @@ fn errors_name_cause_and_place() {
     }
 }
 
+/// What marks a symbol on which msvc-demangler cannot be compared, and why.
+const PEER_FAULTS: [(&str, &str); 7] = [
+    ("??_", "it has its own words and order for special names"),
+    ("?$TSS", "it gives the guard's name no slot"),
+    ("??$?0", "it leaves the class out of a constructor template's name"),
+    ("??$?B", "it leaves the type out of a conversion template's name"),
+    ("PEQ", "it leaves the class out of a pointer to a data member"),
+    ("PQ", "the same on x86"),
+    ("$M", "it misreads the argument of an `auto` parameter"),
+];
+
 /// msvc-demangler has a spelling of its own, so only the identifiers are compared, in order.
 #[test]
 fn agrees_with_msvc_demangler_on_identifiers() {
     let source = include_str!("abi.cpp");
     let identifiers = |text: &str| -> Vec<String> {
         let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
-        let is_ours = |word: &&str| *word == "geo" || word.starts_with(char::is_uppercase);
+        let is_ours =
+            |word: &&str| *word == "geo" || word.len() > 1 && word.starts_with(char::is_uppercase);
         words.filter(is_ours).filter(|word| source.contains(word)).map(String::from).collect()
     };
     let mut compared = 0;
     for [symbol, _] in rows(SYMBOLS).filter(|[symbol, _]| !misleads_llvm(symbol)) {
-        // It names special symbols in its own words and order, and gives `$TSS0` no slot.
-        if symbol.starts_with("??_") || symbol.starts_with("?$TSS") {
+        if PEER_FAULTS.iter().any(|(mark, _)| symbol.contains(mark)) {
             continue;
         }
         if let Ok(peer) = msvc_demangler::demangle(symbol, DemangleFlags::llvm()) {

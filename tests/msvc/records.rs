@@ -55,7 +55,10 @@ fn symbols_are_recorded() {
     let symbols: BTreeSet<_> = symbols.iter().flatten().map(String::as_str).collect();
     let symbols = Vec::from_iter(symbols);
     let texts = undname(None, &symbols);
-    check("symbols.tsv", symbols.iter().zip(texts).map(|(symbol, text)| format!("{symbol}\t{text}")));
+    check(
+        "symbols.tsv",
+        symbols.iter().zip(texts).map(|(symbol, text)| format!("{symbol}\t{text}")),
+    );
 }
 
 #[test]
@@ -72,7 +75,8 @@ fn switches_are_recorded() {
         "??__E?x@C@@2HA@@YAXXZ",
         "??_R0?AUC@@@8",
     ];
-    let parts = ["access-specifier", "calling-convention", "return-type", "member-type", "variable-type"];
+    let parts =
+        ["access-specifier", "calling-convention", "return-type", "member-type", "variable-type"];
     let rows = parts.iter().flat_map(|part| {
         let switch = format!("--no-{part}");
         let texts = undname(Some(&switch), &symbols);
@@ -96,8 +100,7 @@ fn renames_are_recorded() {
 #[test]
 #[ignore = "needs clang-22"]
 fn kernels_are_recorded() {
-
-        let options = "-w -std=c++17 --target=x86_64-pc-windows-msvc --offload-arch=gfx906 \
+    let options = "-w -std=c++17 --target=x86_64-pc-windows-msvc --offload-arch=gfx906 \
                        --cuda-host-only -nogpuinc -nogpulib -S -emit-llvm -o - kernels.hip";
     let host = run("clang-22", &options.split(' ').collect::<Vec<_>>());
     // The host registers each handle under its device name, and the handle points at the stub.

@@ -253,15 +253,18 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
         let Compiler::Guessed(namespace) = self.compiler else {
             return self.compiler == Compiler::NotCl;
         };
-        let mut parents = self.tree.arena.nodes().iter().filter_map(|node| {
-            let (Node::Tag { path, .. } | Node::Function { path, .. } | Node::Variable { path, .. }) = *node else {
+        let mut depths = self.tree.arena.nodes().iter().filter_map(|node| {
+            let (Node::Tag { path, .. }
+            | Node::Function { path, .. }
+            | Node::Variable { path, .. }) = *node
+            else {
                 return None;
             };
             let path = &self.tree[path];
             let place = path.iter().position(|&piece| piece == namespace)?;
-            Some((place > 0).then(|| &path[place + 1..]))
+            Some((place > 0).then_some(path.len() - place))
         });
-        parents.next().is_some_and(|first| first.is_none() || parents.any(|other| other != first))
+        depths.next().is_some_and(|first| first.is_none() || depths.any(|other| other != first))
     }
 
     /// `local-scope = "?" number [ "?" symbol ]`

@@ -59,7 +59,8 @@ fn after_label(input: &[u8]) -> Option<&[u8]> {
 /// letter would otherwise be read as an operator.
 #[inline]
 fn names_initializer(input: &[u8]) -> bool {
-    word(input).is_ok_and(|(_, name)| name.ends_with(b"$initializer$") && !name[1..].contains(&b'?'))
+    word(input)
+        .is_ok_and(|(_, name)| name.ends_with(b"$initializer$") && !name[1..].contains(&b'?'))
 }
 
 /// Whether `symbol` is named by an identifier, a template of one, a constructor or an operator
