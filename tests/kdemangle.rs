@@ -85,6 +85,8 @@ fn a_limit_names_its_flag_and_the_flag_lifts_it() {
     let symbol = format!("_Z1f{}i", "P".repeat(20_000));
     let (code, _, stderr) = run(&["--strict", &symbol], "");
     assert!(code == 1 && stderr.contains("--max-depth") && stderr.len() < 400, "{stderr}");
+    let (code, _, stderr) = run(&["--strict", "--max-input=100"], &symbol);
+    assert!(code == 1 && stderr.contains("--max-input"), "{stderr}");
     for flag in ["--max-depth=65536", "-r"] {
         assert!(output(&[flag], &symbol) == format!("f(int{})", "*".repeat(20_000)));
     }

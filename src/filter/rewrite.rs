@@ -56,10 +56,9 @@ impl Rewriter {
                 marker - before..if is_all { word_end } else { end_of(is_token, text, word_end) };
             at = token.end;
             if token.len() > longest_token {
-                continue;
-            }
-            // Most tokens are one plain word, and need not be scanned again.
-            if before == 0 && is_all && text[marker] == b'_' {
+                pass.report(token);
+            } else if before == 0 && is_all && text[marker] == b'_' {
+                // Most tokens are one plain word, and need not be scanned again.
                 pass.narrow_word(token, true)?;
             } else {
                 pass.token(token)?;

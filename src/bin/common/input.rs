@@ -18,7 +18,7 @@ pub enum Bom {
 }
 
 /// `reader` with UTF-16 turned into UTF-8. All else stays as it is, invalid UTF-8 included.
-pub fn decoded(
+fn decoded(
     reader: impl Read + Send + 'static,
     bom: Bom,
 ) -> io::Result<Box<dyn Read + Send + 'static>> {
@@ -29,6 +29,15 @@ pub fn decoded(
     }
     let mut decoder = DecodeReaderBytesBuilder::new();
     Ok(Box::new(decoder.utf8_passthru(true).strip_bom(bom == Bom::Strip).build(reader)))
+}
+
+/// Standard input, decoded.
+pub fn stdin(bom: Bom) -> Result<impl Read + Send, Fatal> {
+    decoded(io::stdin(), bom).map_err(unreadable)
+}
+
+fn unreadable(error: io::Error) -> Fatal {
+    Fatal::unreadable(Path::new("standard input"), error)
 }
 
 /// The text of a file. Bytes that are not UTF-8, as in a Latin-1 comment, become U+FFFD.
@@ -55,8 +64,7 @@ pub fn for_each_batch<W: Write>(
     out: &mut W,
     mut answer: impl FnMut(&mut W, Vec<Line>) -> Result<(), Fatal>,
 ) -> Result<(), Fatal> {
-    let unreadable = |error| Fatal::unreadable(Path::new("standard input"), error);
-    let input = decoded(io::stdin(), Bom::Strip).map_err(unreadable)?;
+    let input = stdin(Bom::Strip)?;
     let mut input = BufReader::with_capacity(256 << 10, input);
     let (mut batch, mut numbers) = (Vec::new(), 1..);
     while input.read_until(b'\n', &mut batch).map_err(unreadable)? > 0 {

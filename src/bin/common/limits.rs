@@ -1,6 +1,10 @@
 //! The limits on one symbol, as command-line options.
 
+use std::thread;
+
 use kmangle::Limits;
+
+use super::Fatal;
 
 /// The options that set [`Limits`].
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -47,13 +51,18 @@ impl LimitArgs {
     }
 
     /// Runs `work` on a stack that is deep enough for `limits`.
-    pub fn with_stack<T: Send>(limits: &Limits, work: impl FnOnce() -> T + Send) -> T {
+    pub fn with_stack<T: Send>(
+        limits: &Limits,
+        work: impl FnOnce() -> Result<T, Fatal> + Send,
+    ) -> Result<T, Fatal> {
         if limits.depth <= Limits::default().depth {
             return work();
         }
-        std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().stack_size(Self::stack_size(limits));
-            let thread = thread.spawn_scoped(scope, work).expect("a thread can be started");
+        thread::scope(|scope| {
+            let thread = thread::Builder::new().stack_size(Self::stack_size(limits));
+            let thread = thread.spawn_scoped(scope, work).map_err(|error| {
+                Fatal::new(format_args!("no stack for --max-depth {}: {error}", limits.depth))
+            })?;
             thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     }

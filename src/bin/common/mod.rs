@@ -9,7 +9,7 @@ mod output;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use exit::{Fatal, Outcome, run};
-pub use input::{Bom, Line, decoded, for_each_batch, for_each_line, read_file};
+pub use input::{Bom, Line, for_each_batch, for_each_line, read_file, stdin};
 pub use limits::LimitArgs;
 pub use manual::parse_args;
 pub use output::{Colours, Stdout, printable, stdout, write_json};

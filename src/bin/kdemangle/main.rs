@@ -62,7 +62,7 @@ fn answer_arguments(
 }
 
 fn filter(args: &Args, out: &mut Stdout) -> Result<Outcome, Fatal> {
-    let mut input = common::decoded(io::stdin(), Bom::Keep)?;
+    let mut input = common::stdin(Bom::Keep)?;
     let mut filter = Filter::new(args.options()).quotes(args.cxxfilt.quote);
     if let Some(jobs) = args.jobs {
         filter = filter.jobs(jobs);
