@@ -1,11 +1,11 @@
 //! The answer to one whole symbol, in each of the forms that the flags ask for.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use kmangle::{Demangler, Error, ErrorKind};
 
 use crate::args::{Args, Format};
-use crate::common::Diagnostic;
+use crate::common::{Diagnostic, printable};
 use crate::json;
 
 /// What is printed for a symbol.
@@ -50,7 +50,12 @@ impl Answerer {
             Form::Unchanged => (b"", Ok(symbol)),
         };
         let pieces = text.map_or([b"", symbol, b"", b"\n"], |text| [quote, text, quote, b"\n"]);
-        pieces.iter().try_for_each(|piece| out.write_all(piece))?;
+        if pieces[1].iter().any(|byte| !matches!(byte, b' '..=b'~')) && io::stdout().is_terminal() {
+            let line = pieces[..3].concat();
+            writeln!(out, "{}", printable(&String::from_utf8_lossy(&line)))?;
+        } else {
+            pieces.iter().try_for_each(|piece| out.write_all(piece))?;
+        }
         Ok(text.err())
     }
 }
