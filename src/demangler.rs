@@ -3,8 +3,10 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use crate::explain::Explanation;
 use crate::gpu::{Extent, Origin, Reader, Role};
 use crate::options::Options;
+use crate::short::shorten;
 use crate::support::{Error, ErrorKind, Output};
 use crate::symbol::{Symbol, write_entity};
 
@@ -154,6 +156,7 @@ impl Demangler {
         let bytes = symbol.as_ref();
         self.reader.read(bytes, &self.options, Extent::Whole)?;
         let input = as_str(bytes, bytes)?;
+        let short = self.options.short.map(|width| self.short_text(bytes, width)).transpose()?;
         self.text.reset(true);
         self.reader.print(bytes, &self.options, &mut self.text)?;
         self.entity.clear();
@@ -163,7 +166,19 @@ impl Demangler {
             self.reader.print_verbatim(bytes, &mut self.text);
         }
         let (text, entity) = (as_str(self.text.as_bytes(), bytes)?, as_str(&self.entity, bytes)?);
-        Ok(Symbol::new(input, text, entity, self.text.outline(), &mut self.reader, &self.options))
+        let outline = self.text.outline();
+        Ok(Symbol::new(input, text, entity, outline, &mut self.reader, &self.options)
+            .with_short(short))
+    }
+
+    /// Each piece of `symbol` beside its production and its meaning, as far as it can be read.
+    ///
+    /// ```
+    /// let explanation = kmangle::Demangler::default().explain("_Z1fPX");
+    /// assert_eq!(explanation.error().unwrap().offset(), 5);
+    /// ```
+    pub fn explain(&self, symbol: impl AsRef<[u8]>) -> Explanation {
+        Explanation::new(symbol.as_ref(), &self.options)
     }
 
     /// The text of `symbol`, if it is mangled or has a decoration at least as sure as `origin`.
@@ -174,8 +189,24 @@ impl Demangler {
             return Err(Error::new(ErrorKind::NotMangled, 0));
         }
         self.text.reset(false);
-        self.reader.print(symbol, &self.options, &mut self.text)?;
+        match self.options.short {
+            None => self.reader.print(symbol, &self.options, &mut self.text)?,
+            Some(width) => {
+                let short = self.short_text(symbol, width)?;
+                self.text.reset(false);
+                self.text.push(short);
+            }
+        }
         Ok(self.text.as_bytes())
+    }
+
+    /// The text of the symbol last read, in `width` characters. It overwrites the text buffer.
+    #[cold]
+    fn short_text(&mut self, symbol: &[u8], width: usize) -> Result<String, Error> {
+        let options = Options { verbose: false, calling_convention: false, ..self.options.clone() };
+        self.text.reset(true);
+        self.reader.print(symbol, &options, &mut self.text)?;
+        Ok(shorten(as_str(self.text.as_bytes(), symbol)?, self.text.outline(), width))
     }
 }
 

@@ -7,16 +7,19 @@ extern crate alloc;
 extern crate std;
 
 mod demangler;
+mod explain;
 #[cfg(feature = "std")]
 mod filter;
 mod gpu;
 mod itanium;
 mod msvc;
 mod options;
+mod short;
 mod support;
 mod symbol;
 
 pub use demangler::{Demangler, demangle};
+pub use explain::Explanation;
 #[cfg(feature = "std")]
 pub use filter::Filter;
 pub use gpu::{Abi, CuidRecipe, Role};

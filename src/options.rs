@@ -73,7 +73,8 @@ pub struct Options {
     /// Ignore one leading underscore on every name. Default: false, which still reads the
     /// underscore of Mach-O wherever it is unmistakable.
     pub strip_underscore: bool,
-    /// Shorten the text to this many columns. Default: `None`.
+    /// Shorten the text to this many characters, keeping what tells kernels apart. Unlike plain
+    /// demangling, this allocates. Default: `None`.
     pub short: Option<usize>,
     /// Print `public:` and the like in MSVC names. Default: true.
     pub access_specifier: bool,

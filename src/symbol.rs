@@ -73,6 +73,7 @@ impl Part {
 pub struct Symbol {
     input: String,
     text: String,
+    short: Option<String>,
     entity: String,
     abi: Abi,
     role: Role,
@@ -96,6 +97,7 @@ impl Symbol {
         Self {
             input: input.into(),
             text: text.into(),
+            short: None,
             entity: entity.into(),
             abi: reader.abi,
             role: reader.role(),
@@ -104,6 +106,10 @@ impl Symbol {
             suffixes: reader.suffixes(input.as_bytes()).collect(),
             outline: outline.iter().filter(|mark| mark.depth <= 1).cloned().collect(),
         }
+    }
+
+    pub(crate) fn with_short(self, short: Option<String>) -> Self {
+        Self { short, ..self }
     }
 
     /// Reads `symbol` with the default options. For many, use [`Demangler::parse`].
@@ -119,6 +125,20 @@ impl Symbol {
     /// The demangled text. That of a plain C name is the name.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The text as [`Options::short`] asks for it, or else [`text`](Self::text). Parts and ranges
+    /// are always those of the whole text.
+    ///
+    /// ```
+    /// let mut options = kmangle::Options::default();
+    /// options.short = Some(16);
+    /// let symbol = kmangle::Demangler::new(options).parse("_ZN2ns4axpyIfEEvT_PS1_PKS1_")?;
+    /// assert_eq!(symbol.short_text(), "ns::axpy<float>");
+    /// # Ok::<(), kmangle::Error>(())
+    /// ```
+    pub fn short_text(&self) -> &str {
+        self.short.as_deref().unwrap_or(&self.text)
     }
 
     /// The scheme in which the name is mangled.

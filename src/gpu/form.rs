@@ -74,6 +74,18 @@ impl Form {
         Self { fits, ..self }
     }
 
+    /// The production of `grammar/gpu.ebnf` that has this decoration.
+    pub fn rule(&self) -> &'static str {
+        match self.role {
+            Some(Role::Registration | Role::ControlConstant) => "module-name",
+            Some(role) => role.as_str(),
+            None if self.shown == Shown::Suffix => "suffix",
+            None if self.origin == Origin::Platform => "platform",
+            None if self.prefix.0.ends_with("{module}") => "tu-namespace",
+            None => "annotation",
+        }
+    }
+
     /// Whether `other` is the same decoration.
     pub fn is(&self, other: &Self) -> bool {
         (self.prefix, self.suffix) == (other.prefix, other.suffix)
@@ -114,6 +126,20 @@ impl Form {
 }
 
 impl Layer {
+    /// What the decoration says of the name inside it.
+    pub fn meaning(&self, symbol: &[u8]) -> String {
+        let mut words = alloc::vec::Vec::new();
+        match self.form.shown {
+            Shown::Tag(tag) => {
+                tag.write(self.values.in_symbol(symbol), |piece| words.extend(piece))
+            }
+            Shown::Before("" | "." | "$") => words.extend(b"a platform's or a tool's mark"),
+            Shown::Before(text) => words.extend(text.trim_end().bytes()),
+            Shown::Suffix => words.extend(b"a suffix from a compiler, a linker or a tool"),
+        }
+        String::from_utf8_lossy(&words).into_owned()
+    }
+
     /// The decoration's text after the name.
     pub fn suffix(&self) -> Range<usize> {
         self.inner.end..self.outer.end

@@ -2,6 +2,7 @@
 
 mod edit;
 mod encode;
+mod explain;
 mod fields;
 mod locate;
 mod merge;
@@ -11,6 +12,7 @@ pub(crate) mod tables;
 pub(crate) mod tree;
 
 pub(crate) use encode::Encoder;
+pub(crate) use explain::explain;
 pub(crate) use parse::{parse, parse_name, parse_type};
 pub(crate) use print::{PrintOptions, Printer};
 pub(crate) use tree::Tree;

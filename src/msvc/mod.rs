@@ -13,7 +13,7 @@ pub(crate) mod tables;
 pub(crate) mod tree;
 
 pub(crate) use encode::Encoder;
-pub(crate) use explain::explain;
+pub(crate) use explain::{Slot, explain};
 pub(crate) use parse::{parse, parse_name, starts_name};
 pub(crate) use print::{PrintOptions, Printer};
 pub(crate) use tree::Tree;

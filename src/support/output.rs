@@ -139,7 +139,7 @@ impl Output {
     #[inline]
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len().min(len) as u32;
-        while self.outlining && self.outline.last().is_some_and(|mark| mark.range.start > len) {
+        while self.outlining && self.outline.last().is_some_and(|mark| mark.range.end > len) {
             self.outline.pop();
         }
     }

@@ -16,6 +16,7 @@ enum Form {
     Quoted,
     Unchanged,
     Json,
+    Explanation,
 }
 
 /// Answers whole symbols. Each thread has its own.
@@ -29,6 +30,7 @@ impl Answerer {
     pub fn new(args: &Args) -> Self {
         let form = match args {
             Args { json: true, .. } => Form::Json,
+            Args { explain: true, .. } => Form::Explanation,
             _ if args.cxxfilt.format == Format::None => Form::Unchanged,
             _ if args.cxxfilt.quote => Form::Quoted,
             _ => Form::Text,
@@ -44,6 +46,11 @@ impl Answerer {
                 let parsed = self.demangler.parse(trimmed);
                 json::write(out, trimmed, &parsed)?;
                 return Ok(parsed.err());
+            }
+            Form::Explanation => {
+                let explanation = self.demangler.explain(trimmed);
+                writeln!(out, "{explanation}")?;
+                return Ok(explanation.error());
             }
             Form::Text => (b"", self.demangler.demangle_bytes(trimmed)),
             Form::Quoted => (b"\"", self.demangler.demangle_bytes(trimmed)),

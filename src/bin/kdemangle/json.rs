@@ -32,7 +32,7 @@ pub fn write(out: &mut impl Write, input: &[u8], parsed: &Result<Symbol, Error>)
         Ok(symbol) => Record {
             input,
             abi: Some(symbol.abi().as_str()),
-            text: Some(symbol.text()),
+            text: Some(symbol.short_text()),
             entity: symbol.entity(),
             role: Some(symbol.role().as_str()),
             tu_id: symbol.tu_id(),

@@ -91,27 +91,11 @@ impl Emitter<'_> {
     #[inline(always)]
     fn substituted(&mut self, id: Id, spell: impl FnOnce(&mut Self)) {
         if let Some(slot) = self.slots[id.index()] {
-            return self.substitution(slot);
+            return push_substitution(self.out, slot);
         }
         self.deeper(id, spell);
         self.slots[id.index()] = Some(self.next_slot);
         self.next_slot += 1;
-    }
-
-    /// `S_`, `S0_` to `SZ_`, `S10_` and so on.
-    fn substitution(&mut self, slot: u32) {
-        self.push("S");
-        if let Some(number) = slot.checked_sub(1) {
-            self.base36(number);
-        }
-        self.push("_");
-    }
-
-    fn base36(&mut self, number: u32) {
-        if number >= 36 {
-            self.base36(number / 36);
-        }
-        self.out.push([b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[number as usize % 36]]);
     }
 
     #[inline(always)]
@@ -188,4 +172,20 @@ impl Emitter<'_> {
             _ => emit(self, id),
         }
     }
+}
+
+/// `S_`, `S0_` to `SZ_`, `S10_` and so on.
+pub(super) fn push_substitution(out: &mut Output, slot: u32) {
+    out.push("S");
+    if let Some(number) = slot.checked_sub(1) {
+        push_base36(out, number);
+    }
+    out.push("_");
+}
+
+fn push_base36(out: &mut Output, number: u32) {
+    if number >= 36 {
+        push_base36(out, number / 36);
+    }
+    out.push([b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[number as usize % 36]]);
 }

@@ -111,10 +111,16 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
                     self.element(pattern, element);
                 }
             }
-            None if self.gnu => {
+            None if self.gnu || OUTLINE => {
                 self.out.truncate(start);
-                self.region(Region::Item, |w| w.gnu_operand(pattern));
-                self.push("...");
+                self.region(Region::Item, |w| {
+                    if w.gnu {
+                        w.gnu_operand(pattern)
+                    } else {
+                        w.node(pattern)
+                    }
+                    w.push("...");
+                });
             }
             None => self.push("..."),
         }

@@ -58,12 +58,24 @@ impl Printer {
         limits: &Limits,
         out: &mut Output,
     ) -> Result<(), Error> {
-        let print = match out.is_outlining() {
-            true => Self::write::<true>,
-            false => Self::write::<false>,
-        };
-        print(self, tree, root, options, limits, out)
+        self.print_unlocated(tree, root, options, limits, out)
             .map_err(|(kind, id)| Error::new(kind, offset_of(tree, id, limits)))
+    }
+
+    /// As `print`, but an error has a node in place of an offset, which takes a parse to find.
+    #[inline(always)]
+    pub(super) fn print_unlocated(
+        &mut self,
+        tree: &Tree,
+        root: Id,
+        options: &PrintOptions,
+        limits: &Limits,
+        out: &mut Output,
+    ) -> Result<(), (ErrorKind, Id)> {
+        match out.is_outlining() {
+            true => self.write::<true>(tree, root, options, limits, out),
+            false => self.write::<false>(tree, root, options, limits, out),
+        }
     }
 
     fn write<const OUTLINE: bool>(
