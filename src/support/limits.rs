@@ -14,7 +14,7 @@
 pub struct Limits {
     /// Bytes in one symbol. Default: 1 MiB.
     pub input: usize,
-    /// Levels of nesting. Default: 512.
+    /// Levels of nesting. A pointer takes one, and a template or a function type two. Default: 512.
     pub depth: u32,
     /// Nodes visited in one pass. Default: 2^23.
     pub steps: u32,

@@ -88,7 +88,7 @@ impl Emitter<'_> {
     }
 
     /// Emits the substitution for `id`. If it has none yet, spells it out and gives it a slot.
-    #[inline(always)]
+    #[inline]
     fn substituted(&mut self, id: Id, spell: impl FnOnce(&mut Self)) {
         if let Some(slot) = self.slots[id.index()] {
             return push_substitution(self.out, slot);
@@ -98,19 +98,19 @@ impl Emitter<'_> {
         self.next_slot += 1;
     }
 
-    #[inline(always)]
+    #[inline]
     fn push(&mut self, code: &str) {
         self.out.push(code);
     }
 
-    #[inline(always)]
+    #[inline]
     fn push_if(&mut self, condition: bool, code: &str) {
         if condition {
             self.push(code);
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn span(&mut self, span: Span) {
         self.out.push_span(&self.tree.text, span);
     }
@@ -128,7 +128,7 @@ impl Emitter<'_> {
         self.push("_");
     }
 
-    #[inline(always)]
+    #[inline]
     fn each(&mut self, list: List, emit: impl Fn(&mut Self, Id)) {
         for &item in &self.tree[list] {
             emit(self, item);

@@ -20,10 +20,12 @@ impl<T: Trace<Id>> Parser<'_, T> {
             return expected(input, "no second list of template arguments");
         }
         let continues = |rest: &[u8]| !matches!(rest, [b'E' | b'Q', ..]);
-        let (rest, args) = self.list_while(&input[1..], continues, |parser, input| {
+        let argument = |parser: &mut Self, input| {
             parser.context.template = Some(name);
             parser.template_arg(input)
-        })?;
+        };
+        let (rest, args) = self
+            .deeper(&input[1..], |parser, input| parser.list_while(input, continues, argument))?;
         let (rest, requires) = self.requires_clause(rest, name)?;
         self.make("template-args", input, end(rest)?.0, Node::Template { name, args, requires })
     }
@@ -32,7 +34,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
     /// template-arg = type | literal | "X" expression "E" | ( "J" | "I" ) { template-arg } "E"
     ///              | param-decl template-arg
     /// ```
-    #[inline(always)]
+    #[inline]
     pub(super) fn template_arg<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
         match input {
             [b'L', ..] => self.deeper(input, Self::literal),
@@ -131,7 +133,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
     }
 
     /// `[ requires-clause ]`, where `requires-clause = "Q" expression`, on the template `name`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn requires_clause<'a>(
         &mut self,
         input: &'a [u8],

@@ -7,7 +7,7 @@ use crate::itanium::tree::{Id, Node};
 use crate::support::{ErrorKind, List, Parsed, Trace, expected, fail, literal, optional};
 
 /// Whether a parameter type starts `input`, and not what can follow an encoding.
-#[inline(always)]
+#[inline]
 fn starts_parameter(input: &[u8]) -> bool {
     starts_with_alphanumeric(input) && !matches!(input, [b'E' | b'Q', ..])
 }
@@ -51,7 +51,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
     }
 
     /// `signature = [ enable-if ] [ type ] parameters [ requires-clause ]`
-    #[inline(always)]
+    #[inline]
     fn signature<'a>(&mut self, input: &'a [u8], name: Id) -> Parsed<'a, Id> {
         let (rest, name) = match input {
             [b'U', b'a', ..] => self.enable_if(input, name)?,
@@ -72,7 +72,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
     }
 
     /// `parameters = type { type }`, where a lone `"v"` is no parameter.
-    #[inline(always)]
+    #[inline]
     pub(super) fn parameters<'a>(
         &mut self,
         input: &'a [u8],

@@ -45,7 +45,7 @@ pub(super) fn number(input: &[u8]) -> Parsed<'_, &[u8]> {
 }
 
 /// `[ digits ] "_"`, which counts `_` as 0 and `0_` as 1.
-#[inline(always)]
+#[inline]
 fn position(input: &[u8]) -> Parsed<'_, u32> {
     if let [b'_', rest @ ..] = input {
         return Ok((rest, 0));
@@ -61,7 +61,7 @@ pub(super) fn seq_id(input: &[u8]) -> Parsed<'_, &[u8]> {
 }
 
 /// `cv-qualifiers = [ "r" ] [ "V" ] [ "K" ]`
-#[inline(always)]
+#[inline]
 pub(super) fn cv_qualifiers(input: &[u8]) -> (&[u8], Qualifiers) {
     let (rest, restrict) = optional(input, "r");
     let (rest, volatile) = optional(rest, "V");
@@ -73,7 +73,7 @@ pub(super) fn cv_qualifiers(input: &[u8]) -> (&[u8], Qualifiers) {
 }
 
 /// `ref-qualifier = "R" | "O"`, if there is one.
-#[inline(always)]
+#[inline]
 pub(super) fn ref_qualifier(input: &[u8]) -> (&[u8], Qualifiers) {
     match input {
         [b'R', rest @ ..] => (rest, Qualifiers::LVALUE),
@@ -82,12 +82,12 @@ pub(super) fn ref_qualifier(input: &[u8]) -> (&[u8], Qualifiers) {
     }
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn starts_with_digit(input: &[u8]) -> bool {
     input.first().is_some_and(u8::is_ascii_digit)
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn starts_with_alphanumeric(input: &[u8]) -> bool {
     input.first().is_some_and(u8::is_ascii_alphanumeric)
 }
@@ -195,7 +195,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn base36(digit: u8) -> usize {
     usize::from(if digit.is_ascii_digit() { digit - b'0' } else { digit - b'A' + 10 })
 }

@@ -150,19 +150,19 @@ impl<T: Trace<Id>> Parser<'_, T> {
         self.dialect.covers(choice)
     }
 
-    #[inline(always)]
+    #[inline]
     fn offset(&self, rest: &[u8]) -> usize {
         self.tree.input_len - rest.len()
     }
 
     /// The bytes of `from` that precede `rest`.
-    #[inline(always)]
+    #[inline]
     fn span(&self, from: &[u8], rest: &[u8]) -> Span {
         Span::new(self.offset(from), from.len() - rest.len())
     }
 
     /// Ends the production `rule`, which began at `from`, with a new node.
-    #[inline(always)]
+    #[inline]
     fn make<'a>(
         &mut self,
         rule: &'static str,
@@ -175,7 +175,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
     }
 
     /// Ends the production `rule`, which began at `from`, with a node that exists.
-    #[inline(always)]
+    #[inline]
     fn found<'a>(
         &mut self,
         rule: &'static str,
@@ -189,7 +189,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
     }
 
     /// Gives `id` the next substitution slot.
-    #[inline(always)]
+    #[inline]
     fn remember(&mut self, id: Id) -> Id {
         self.tree.substitutions.push(id);
         id
@@ -212,7 +212,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
     }
 
     /// `item*`, for as long as `continues` holds of the input.
-    #[inline(always)]
+    #[inline]
     fn list_while<'a>(
         &mut self,
         mut input: &'a [u8],
@@ -252,7 +252,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
     }
 
     /// `[ item ]`, which is there if `present`.
-    #[inline(always)]
+    #[inline]
     fn maybe<'a>(
         &mut self,
         (input, present): (&'a [u8], bool),
@@ -267,7 +267,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
 }
 
 /// `"E"`
-#[inline(always)]
+#[inline]
 fn end(input: &[u8]) -> Parsed<'_, ()> {
     match input {
         [b'E', rest @ ..] => Ok((rest, ())),

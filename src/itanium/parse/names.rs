@@ -10,7 +10,7 @@ use crate::support::{List, Parsed, Trace, expected, literal, optional};
 
 impl<T: Trace<Id>> Parser<'_, T> {
     /// `name = nested-name | local-name | unscoped-name`
-    #[inline(always)]
+    #[inline]
     pub(super) fn name<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
         match input {
             [b'N', ..] => self.nested_name(input),
@@ -69,7 +69,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
     }
 
     /// `this-qualifiers = "H" | { vendor-qualifier } cv-qualifiers [ ref-qualifier ]`
-    #[inline(always)]
+    #[inline]
     fn this_qualifiers<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, (Qualifiers, List)> {
         let (rest, vendor) = match input {
             [b'0'..=b'9' | b'S', ..] => return Ok((input, (Qualifiers::NONE, List::EMPTY))),
@@ -84,7 +84,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
 
     /// `prefix-start = substitution | template-param | decltype | unqualified-name`, and whether it
     /// is new to the substitution table.
-    #[inline(always)]
+    #[inline]
     fn prefix_start<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, (Id, bool)> {
         let (rest, name) = match input {
             [b'0'..=b'9', ..] => self.unqualified_name(input, None)?,
@@ -101,7 +101,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
     }
 
     /// `prefix-step = template-args | unqualified-name | initializer-member`
-    #[inline(always)]
+    #[inline]
     fn prefix_step<'a>(&mut self, input: &'a [u8], scope: Id) -> Parsed<'a, Id> {
         if let [b'I', ..] = input {
             return self.template_args(input, scope);
@@ -189,7 +189,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
                 (rest, Node::Constructor { class, variant, inherited: None })
             }
             [b'C', b'I', variant @ b'1'..=b'5', ref rest @ ..] => {
-                let (rest, base) = self.inherited_base(rest)?;
+                let (rest, base) = self.deeper(rest, Self::inherited_base)?;
                 (rest, Node::Constructor { class, variant, inherited: Some(base) })
             }
             [b'D', variant @ (b'0'..=b'2' | b'4' | b'5'), ref rest @ ..] => {
@@ -226,7 +226,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
         let (rest, node) = match input {
             [b'c', b'v', rest @ ..] => {
                 self.context.conversion_start = Some(self.offset(rest));
-                let (rest, target) = self.ty(rest)?;
+                let (rest, target) = self.deeper(rest, Self::ty)?;
                 self.context.conversion_start = None;
                 (rest, Node::Conversion(target))
             }
@@ -358,7 +358,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
         Ok((input, name))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_module(&self, id: Id) -> bool {
         matches!(self.tree[id], Node::Module { .. })
     }

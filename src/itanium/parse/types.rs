@@ -15,7 +15,7 @@ fn starts_function_type(input: &[u8]) -> bool {
 
 impl<T: Trace<Id>> Parser<'_, T> {
     /// `type = builtin-type | substituted-type | new-type`
-    #[inline(always)]
+    #[inline]
     pub(super) fn ty<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
         if let [letter, rest @ ..] = input
             && let Some(builtin) = Builtin::from_letter(*letter)
@@ -58,7 +58,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
                 }
                 param => param,
             },
-            _ => return self.rare_type(input),
+            _ => return self.deeper(input, Self::rare_type),
         };
         match self.context.constrained {
             Some(member) => Ok((rest, self.remember_in_constraint(id, member))),
@@ -146,7 +146,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
 
     /// Whether the template arguments that follow `name`, which starts `input`, are its own.
     /// At the end of a conversion operator's type they may be the operator's.
-    #[inline(always)]
+    #[inline]
     fn takes_arguments(&mut self, input: &[u8], name: Id) -> bool {
         let Some(start) = self.context.conversion_start else {
             // After a whole type, `I` starts a pack in the old spelling.
@@ -165,7 +165,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
     }
 
     /// `qualified-type = { vendor-qualifier } cv-qualifiers type`, after the vendor's part.
-    #[inline(always)]
+    #[inline]
     fn qualified_type<'a>(&mut self, from: &[u8], input: &'a [u8], vendor: List) -> Parsed<'a, Id> {
         let (rest, mut qualifiers) = cv_qualifiers(input);
         let (rest, inner) = match starts_function_type(rest) {

@@ -45,7 +45,7 @@ pub(super) enum Bound {
 
 impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     /// Opens a frame for `print`, which gets the binding inside it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn with_frame(&mut self, owner: Owner, print: impl FnOnce(&mut Self, Binding)) {
         let inner = Binding { frame: Some(self.frames.len() as u32), ..Binding::default() };
         self.frames.push(Frame { owner, outer: self.binding });
@@ -53,7 +53,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         self.frames.pop();
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn under<R>(&mut self, binding: Binding, print: impl FnOnce(&mut Self) -> R) -> R {
         let outer = core::mem::replace(&mut self.binding, binding);
         let result = print(self);
@@ -84,7 +84,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     }
 
     /// Follows template parameters from `id` to the node that is printed in their place.
-    #[inline(always)]
+    #[inline]
     pub(super) fn resolve(&mut self, mut id: Id, mut binding: Binding) -> (Id, Binding) {
         while let Node::TemplateParam { .. } = self.tree[id]
             && let Bound::Argument(argument, outer) = self.look_up(id, binding)
@@ -127,7 +127,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         Bound::Unknown
     }
 
-    #[inline(always)]
+    #[inline]
     fn argument(&mut self, args: List, index: u32, element: Option<u32>, outer: Binding) -> Bound {
         let Some(mut argument) = self.tree[args].get(index as usize).copied() else {
             return Bound::Unknown;
@@ -146,7 +146,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     }
 
     /// The innermost template along `name`: what it is a template of, and its arguments.
-    #[inline(always)]
+    #[inline]
     fn nearest_template(&mut self, name: Id) -> Option<(Id, List)> {
         match self.tree[name] {
             Node::Template { name, args, .. } => Some((name, args)),

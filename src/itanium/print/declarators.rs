@@ -74,7 +74,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         self.reusable(id, |w| w.other_left(id))
     }
 
-    #[inline(always)]
+    #[inline]
     fn other_left(&mut self, id: Id) -> Shape {
         match self.tree[id] {
             Node::FunctionType { result, .. } => {
@@ -190,7 +190,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn cv_qualifiers(&mut self, qualifiers: Qualifiers) {
         if qualifiers.has(Qualifiers::CONST) {
             self.push(" const");
@@ -219,7 +219,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         self.under(binding, |w| w.deeper(id, |w| w.declarator_right(id)));
     }
 
-    #[inline(always)]
+    #[inline]
     fn declarator_right(&mut self, id: Id) {
         match self.tree[id] {
             Node::Pointer(inner) | Node::MemberPointer { member: inner, .. } => {

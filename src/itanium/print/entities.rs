@@ -17,15 +17,14 @@ struct Trailer {
 
 impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     /// Prints the symbol's own entity.
-    #[inline(always)]
+    #[inline]
     pub(super) fn entity(&mut self, id: Id, with_params: bool) {
-        match self.tree[id] {
-            Node::Function { .. } if with_params => self.function(id, true),
-            Node::Function { name, .. } => {
-                self.with_frame(Owner::Function(name), |w, inner| w.function_name(name, inner));
-            }
-            _ => self.node(id),
-        }
+        let name = match self.tree[id] {
+            Node::Function { .. } if with_params => return self.function(id, true),
+            Node::Function { name, .. } => name,
+            _ => id,
+        };
+        self.with_frame(Owner::Function(name), |w, inner| w.function_name(name, inner));
     }
 
     /// Prints the function that a local name is in. GNU leaves out its return type.
@@ -57,7 +56,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
 
     /// Prints a part of a signature. Its template parameters are the function's own, so the text
     /// depends on no context that the function's name does not depend on.
-    #[inline(always)]
+    #[inline]
     fn signature<R>(&mut self, inner: Binding, print: impl FnOnce(&mut Self) -> R) -> R {
         let lookups = self.lookups;
         let result = self.under(inner, print);
@@ -66,7 +65,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     }
 
     /// The type in a conversion operator's name refers forward, to that operator's arguments.
-    #[inline(always)]
+    #[inline]
     fn function_name(&mut self, name: Id, inner: Binding) {
         let tree = self.tree;
         if tree.is_template(name) && matches!(tree[tree.unqualified(name)], Node::Conversion(_)) {
@@ -75,7 +74,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         self.node(name);
     }
 
-    #[inline(always)]
+    #[inline]
     fn after_name(&mut self, name: Id, params: List, wraps: Option<Id>, requires: Option<Id>) {
         let trailer = self.trailer(name);
         self.params(params, trailer.qualifiers.has(Qualifiers::EXPLICIT_OBJECT));
@@ -101,7 +100,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         self.requires_clause(requires);
     }
 
-    #[inline(always)]
+    #[inline]
     fn trailer(&self, mut name: Id) -> Trailer {
         let mut trailer = Trailer::default();
         loop {
@@ -121,7 +120,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn requires_clause(&mut self, constraint: Option<Id>) {
         if let Some(constraint) = constraint {
             self.constraint(constraint);

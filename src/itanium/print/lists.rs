@@ -8,7 +8,7 @@ use crate::itanium::tree::{Id, Node};
 use crate::support::{List, Region};
 
 impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn template_args(&mut self, args: List) {
         if self.gnu && self.out.last() == Some(b'<') {
             self.push(" ");
@@ -30,7 +30,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         self.enclosure = outer;
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn params(&mut self, params: List, explicit_object: bool) {
         let region = self.begin(Region::Params);
         self.bracketed("(", ")", |w| {
@@ -59,7 +59,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     }
 
     /// Prints `items` with commas. An empty pack gets none, but GNU sees to that only at the end.
-    #[inline(always)]
+    #[inline]
     fn separated(&mut self, items: &[Id], print: impl Fn(&mut Self, Id)) {
         let mut end = self.out.len();
         for &item in items {

@@ -63,7 +63,7 @@ impl Printer {
     }
 
     /// As `print`, but an error has a node in place of an offset, which takes a parse to find.
-    #[inline(always)]
+    #[inline]
     pub(super) fn print_unlocated(
         &mut self,
         tree: &Tree,
@@ -189,7 +189,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     }
 
     /// Prints a whole node.
-    #[inline(always)]
+    #[inline]
     fn node(&mut self, id: Id) {
         if self.left(id) != Shape::Plain {
             self.right(id);
@@ -237,23 +237,23 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         shape
     }
 
-    #[inline(always)]
+    #[inline]
     fn push(&mut self, text: &str) {
         self.out.push(text);
     }
 
     /// Prints the text of the current style.
-    #[inline(always)]
+    #[inline]
     fn styled(&mut self, llvm: &str, gnu: &str) {
         if self.gnu { self.push(gnu) } else { self.push(llvm) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn span(&mut self, span: Span) {
         self.out.push_span(&self.tree.text, span);
     }
 
-    #[inline(always)]
+    #[inline]
     fn region<R>(&mut self, region: Region, print: impl FnOnce(&mut Self) -> R) -> R {
         let open = self.begin(region);
         let result = print(self);
@@ -261,12 +261,12 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         result
     }
 
-    #[inline(always)]
+    #[inline]
     fn begin(&mut self, region: Region) -> Option<OpenRegion> {
         if OUTLINE { Some(self.out.begin(region)) } else { None }
     }
 
-    #[inline(always)]
+    #[inline]
     fn end(&mut self, region: Option<OpenRegion>) {
         if let Some(region) = region {
             self.out.end(region);
@@ -274,7 +274,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     }
 
     /// Prints between round or square brackets, where a `>` needs no protection.
-    #[inline(always)]
+    #[inline]
     fn bracketed(&mut self, open: &str, close: &str, print: impl FnOnce(&mut Self)) {
         let outer = self.enclosure;
         if outer == Enclosure::Angles {

@@ -44,7 +44,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     }
 
     /// Prints a node that has no right part.
-    #[inline(always)]
+    #[inline]
     fn name(&mut self, id: Id) {
         self.left(id);
     }

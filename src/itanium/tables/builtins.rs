@@ -90,7 +90,7 @@ table! {
 
 impl Builtin {
     /// The type's name, laid out for quick copying.
-    #[inline(always)]
+    #[inline]
     pub fn word(self) -> &'static Word {
         static WORDS: [Word; Builtin::ALL.len()] = {
             let mut words = [Word::new(""); _];
@@ -105,7 +105,7 @@ impl Builtin {
     }
 
     /// The type whose whole code is `letter`.
-    #[inline(always)]
+    #[inline]
     pub fn from_letter(letter: u8) -> Option<Self> {
         Self::ALL[..=Self::Pixel as usize]
             .get(usize::from(Self::FIRST_WITH[usize::from(letter)]))
