@@ -6,6 +6,7 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod decl;
 mod demangler;
 mod explain;
 #[cfg(feature = "std")]
@@ -18,6 +19,7 @@ mod short;
 mod support;
 mod symbol;
 
+pub use decl::{Language, Target, UnknownTarget};
 pub use demangler::{Demangler, demangle};
 pub use explain::Explanation;
 #[cfg(feature = "std")]

@@ -1,0 +1,13 @@
+//! From text to tokens, with the macros and conditionals that the text itself decides.
+
+mod condition;
+mod directives;
+mod literal;
+mod macros;
+mod scan;
+mod token;
+
+pub(super) use directives::Preprocessor;
+pub(super) use literal::{Encoding, IntegerLiteral, character, integer, string};
+pub(super) use scan::scan;
+pub(super) use token::{Kind, Name, Token, Tokens, precedence};

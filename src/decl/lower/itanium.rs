@@ -1,0 +1,533 @@
+//! Entities and types as an Itanium tree, the way that clang 22 has them.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use hashbrown::HashMap;
+
+use super::{Request, encoded, unsupported};
+use crate::decl::error::{Outcome, refuse};
+use crate::decl::lex::Name;
+use crate::decl::model::{self, *};
+use crate::decl::target::Arch;
+use crate::decl::{Side, Unit, Variant};
+use crate::itanium::tables::{self, Abbreviation};
+use crate::itanium::tree::{self, Id, Node};
+use crate::itanium::{Encoder, Tree};
+use crate::support::{self, Span};
+
+pub(super) struct Lowering<'a> {
+    pub unit: &'a mut Unit,
+    pub tree: Tree,
+    side: Side,
+    /// How many lists of function parameters are open.
+    pub prototypes: u32,
+    types: HashMap<(Term, u32), Id>,
+}
+
+pub(super) fn encode(unit: &mut Unit, entity: Entity, request: Request<'_>) -> Outcome<String> {
+    let mut lowering = Lowering {
+        unit,
+        tree: Tree::default(),
+        side: request.side,
+        prototypes: 0,
+        types: HashMap::new(),
+    };
+    let root = lowering.entity(entity, request.variant, request.prefix)?;
+    let Lowering { unit, tree, .. } = lowering;
+    encoded(unit, |output| Encoder::default().encode(&tree, root, &unit.settings.limits, output))
+}
+
+impl Lowering<'_> {
+    pub fn add(&mut self, node: Node) -> Outcome<Id> {
+        self.unit.spend(1)?;
+        Ok(self.tree.add(node))
+    }
+
+    pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        self.unit.descend()?;
+        let result = work(self);
+        self.unit.ascend();
+        result
+    }
+
+    pub fn text(&mut self, text: &str) -> Span {
+        self.tree.text.add(text.as_bytes())
+    }
+
+    pub fn identifier(&mut self, text: &str) -> Id {
+        self.tree.add_identifier(text.as_bytes())
+    }
+
+    pub fn list(
+        &mut self,
+        terms: &[Term],
+        lower: fn(&mut Self, Term) -> Outcome<Id>,
+    ) -> Outcome<support::List> {
+        let items = terms.iter().map(|&term| lower(self, term)).collect::<Outcome<Vec<_>>>()?;
+        Ok(self.tree.arena.add_list(&items))
+    }
+
+    pub fn with_arguments(&mut self, name: Id, args: Option<&[Term]>) -> Outcome<Id> {
+        let Some(args) = args else { return Ok(name) };
+        let args = self.list(args, Self::argument)?;
+        self.add(Node::Template { name, args, requires: None })
+    }
+
+    pub fn entity(&mut self, entity: Entity, variant: Variant, prefix: &str) -> Outcome<Id> {
+        self.nested(|this| match entity {
+            Entity::Function(id) => this.function(id, variant, prefix),
+            Entity::Variable(id) => {
+                let Variable { name, scope, ty, instance, .. } = this.unit.variables[id].clone();
+                let tags = this.unit.abi_tags(entity, ty, &[])?;
+                let name = this.own_identifier(entity, &name)?;
+                let name = this.member(scope, name, tags)?;
+                this.with_arguments(name, instance.as_ref().map(|(_, args)| &args[..]))
+            }
+        })
+    }
+
+    fn own_identifier(&mut self, entity: Entity, name: &str) -> Outcome<Id> {
+        let internal = self.unit.linkage(entity).internal
+            && !self.unit.in_anonymous_namespace(self.unit.home(entity).0);
+        let text = self.text(name);
+        self.add(Node::Identifier { text, internal })
+    }
+
+    /// An instance is mangled with its template's signature.
+    fn function(&mut self, id: FunctionId, variant: Variant, prefix: &str) -> Outcome<Id> {
+        let function = self.unit.functions[id].clone();
+        let declared = function.instance.as_ref().map_or(id, |(template, _)| *template);
+        let ty = self.unit.canonical(self.unit.functions[declared].ty.clone()?);
+        let Some(signature) = self.unit.signature(ty).cloned() else {
+            return Err(unsupported("this type"));
+        };
+        let has_result = !matches!(
+            function.name,
+            FunctionName::Constructor | FunctionName::Destructor | FunctionName::Conversion(_)
+        );
+        let spells_result = has_result && function.instance.is_some();
+        let result = function.ty.ok().and_then(|ty| self.unit.signature(ty)).map(|own| own.result);
+        let shown: Vec<Term> = signature
+            .params
+            .iter()
+            .copied()
+            .chain(spells_result.then_some(signature.result))
+            .collect();
+        let tags =
+            self.unit.abi_tags(Entity::Function(id), result.filter(|_| has_result), &shown)?;
+
+        let name = self.function_name(id, &signature, variant, prefix)?;
+        let mut name = self.member(function.scope, name, tags)?;
+        if let Some((template, args)) = &function.instance {
+            let args = self.function_arguments(*template, args)?;
+            name = self.add(Node::Template { name, args, requires: None })?;
+        }
+        let qualifiers = this_qualifiers(&signature);
+        if qualifiers != tree::Qualifiers::NONE {
+            name = self.add(Node::Method { name, qualifiers, vendor: support::List::EMPTY })?;
+        }
+        let outer = core::mem::take(&mut self.prototypes);
+        let result = spells_result.then(|| self.ty(signature.result)).transpose()?;
+        let params = self.parameters(&signature)?;
+        self.prototypes = outer;
+        self.add(Node::Function { name, result, params, requires: None })
+    }
+
+    fn function_name(
+        &mut self,
+        id: FunctionId,
+        signature: &Signature,
+        variant: Variant,
+        prefix: &str,
+    ) -> Outcome<Id> {
+        let Function { name, scope, .. } = self.unit.functions[id].clone();
+        let variant = match variant {
+            Variant::Deleting => b'0',
+            Variant::Only | Variant::Complete => b'1',
+            Variant::Base => b'2',
+        };
+        let node = match name {
+            FunctionName::Identifier(name) => {
+                return self.own_identifier(Entity::Function(id), &format!("{prefix}{name}"));
+            }
+            FunctionName::Constructor => {
+                Node::Constructor { class: self.scope(scope)?, variant, inherited: None }
+            }
+            FunctionName::Destructor => Node::Destructor { class: self.scope(scope)?, variant },
+            FunctionName::Conversion(ty) => Node::Conversion(self.ty(ty)?),
+            FunctionName::LiteralOperator(suffix) => {
+                Node::LiteralOperator(self.identifier(&suffix))
+            }
+            FunctionName::Operator(symbol) => {
+                let operands = self
+                    .unit
+                    .function_signature(id)
+                    .map_or(signature.params.len(), |own| own.params.len());
+                let is_undecided = self.unit.scopes[scope].kind == ScopeKind::Undeclared;
+                if is_undecided && operands == 1 && matches!(symbol, "+" | "-" | "*" | "&") {
+                    let scope = self.unit.scope_name(scope);
+                    refuse!(
+                        Unknown,
+                        "this operator is binary if `{scope}` is a class, and unary if it is a namespace; declare `{scope}` first"
+                    );
+                }
+                let is_unary = operands + usize::from(self.unit.has_this(id)) <= 1;
+                Node::OperatorName(super::operators::itanium(symbol, is_unary)?)
+            }
+        };
+        self.add(node)
+    }
+
+    /// The arguments of a function template. Since templates can be overloaded, a parameter is
+    /// declared where its argument does not tell what it is.
+    fn function_arguments(
+        &mut self,
+        template: FunctionId,
+        args: &[Term],
+    ) -> Outcome<support::List> {
+        let parameters = self.unit.functions[template].parameters.clone().unwrap_or_default();
+        let mut items = Vec::new();
+        for (parameter, &term) in parameters.iter().zip(args) {
+            let is_evident = match (&parameter.kind, self.unit.flattened(&[term]).first()) {
+                (ParameterKind::Type, _) => true,
+                (_, None) => false,
+                (&ParameterKind::Value(ty), _) => {
+                    !self.unit.is_dependent(ty) && !self.unit.has_placeholder(ty)?
+                }
+                (ParameterKind::Template(own), Some(&first)) => match *self.unit.form(first) {
+                    Form::Template(id) => {
+                        Parameter::all_match(own, &self.unit.templates[id].parameters)
+                    }
+                    _ => false,
+                },
+            };
+            let declaration = (!is_evident).then(|| self.declaration(parameter)).transpose()?;
+            let argument = self.argument(term)?;
+            items.push(declaration.map_or(Ok(argument), |declaration| {
+                self.add(Node::Declared { declaration, argument })
+            })?);
+        }
+        Ok(self.tree.arena.add_list(&items))
+    }
+
+    fn declaration(&mut self, parameter: &Parameter) -> Outcome<Id> {
+        let node = match &parameter.kind {
+            ParameterKind::Type => Node::TypeParam(None),
+            &ParameterKind::Value(ty) => Node::ValueParam(self.ty(ty)?),
+            ParameterKind::Template(inner) => {
+                let params = inner
+                    .iter()
+                    .map(|inner| self.nested(|this| this.declaration(inner)))
+                    .collect::<Outcome<Vec<_>>>()?;
+                Node::TemplateTemplateParam {
+                    params: self.tree.arena.add_list(&params),
+                    requires: None,
+                }
+            }
+        };
+        let declaration = self.add(node)?;
+        if parameter.pack { self.add(Node::PackParam(declaration)) } else { Ok(declaration) }
+    }
+
+    fn parameters(&mut self, signature: &Signature) -> Outcome<support::List> {
+        self.prototypes += 1;
+        let mut params =
+            signature.params.iter().map(|&param| self.ty(param)).collect::<Outcome<Vec<_>>>()?;
+        self.prototypes -= 1;
+        if signature.variadic {
+            params.push(self.add(Node::Builtin(tables::Builtin::Ellipsis))?);
+        }
+        Ok(self.tree.arena.add_list(&params))
+    }
+
+    /// `name`, with its tags, as a member of `scope`.
+    fn member(&mut self, scope: ScopeId, mut name: Id, mut tags: Vec<Name>) -> Outcome<Id> {
+        tags.sort_unstable();
+        tags.dedup();
+        for tag in tags {
+            let tag = self.text(&tag);
+            name = self.add(Node::Tagged { name, tag })?;
+        }
+        if scope == self.unit.global {
+            return Ok(name);
+        }
+        let scope = self.scope(scope)?;
+        self.add(Node::Nested { scope, name })
+    }
+
+    fn scope(&mut self, id: ScopeId) -> Outcome<Id> {
+        if self.unit.is_std(id) {
+            return self.add(Node::Std(Abbreviation::Std));
+        }
+        if let Some(abbreviation) = self.abbreviation(id) {
+            return self.add(Node::Std(abbreviation));
+        }
+        let Scope { kind, parent, instance, abi_tags, .. } = &self.unit.scopes[id];
+        let tags = if *kind == ScopeKind::Namespace { Vec::new() } else { abi_tags.clone() };
+        let (parent, instance) = (parent.unwrap_or(self.unit.global), instance.clone());
+        let name = if self.unit.is_anonymous_namespace(id) {
+            "_GLOBAL__N_1".into()
+        } else {
+            self.unit.linkage_name(id)?
+        };
+        self.nested(|this| match instance {
+            Some((template, args)) => {
+                this.template(template).and_then(|name| this.with_arguments(name, Some(&args)))
+            }
+            None => {
+                let name = this.identifier(&name);
+                this.member(parent, name, tags)
+            }
+        })
+    }
+
+    pub fn template(&mut self, id: TemplateId) -> Outcome<Id> {
+        let Template { name, scope, abi_tags, .. } = &self.unit.templates[id];
+        let (name, scope, tags) = (name.clone(), *scope, abi_tags.clone());
+        match &*name {
+            "allocator" if self.unit.is_std(scope) => self.add(Node::Std(Abbreviation::Allocator)),
+            "basic_string" if self.unit.is_std(scope) => {
+                self.add(Node::Std(Abbreviation::BasicString))
+            }
+            _ => {
+                let name = self.identifier(&name);
+                self.member(scope, name, tags)
+            }
+        }
+    }
+
+    /// The name and the other arguments of an instance of a template in `std` for `char`.
+    fn std_for_char(&self, class: ScopeId) -> Option<(&str, &[Term])> {
+        let Scope { name, parent, instance, .. } = &self.unit.scopes[class];
+        let (&first, rest) = instance.as_ref()?.1.split_first()?;
+        let is_for_char = *self.unit.form(first) == Form::Builtin(Builtin::Char);
+        (self.unit.is_std((*parent)?) && is_for_char).then_some((name.as_deref()?, rest))
+    }
+
+    fn abbreviation(&self, class: ScopeId) -> Option<Abbreviation> {
+        let is = |term, name| matches!(*self.unit.form(term), Form::Tag(tag) if self.std_for_char(tag) == Some((name, &[])));
+        match self.std_for_char(class)? {
+            (_, &[traits, ..]) if !is(traits, "char_traits") => None,
+            ("basic_string", &[_, allocator]) if is(allocator, "allocator") => {
+                Some(Abbreviation::String)
+            }
+            ("basic_istream", [_]) => Some(Abbreviation::Istream),
+            ("basic_ostream", [_]) => Some(Abbreviation::Ostream),
+            ("basic_iostream", [_]) => Some(Abbreviation::Iostream),
+            _ => None,
+        }
+    }
+
+    pub fn ty(&mut self, term: Term) -> Outcome<Id> {
+        let key = (
+            self.unit.canonical(term),
+            if self.unit.is_dependent(term) { self.prototypes } else { 0 },
+        );
+        if let Some(&id) = self.types.get(&key) {
+            return Ok(id);
+        }
+        let id = self.nested(|this| this.new_type(key.0))?;
+        self.types.insert(key, id);
+        Ok(id)
+    }
+
+    fn new_type(&mut self, term: Term) -> Outcome<Id> {
+        let node = match self.unit.form(term).clone() {
+            Form::Builtin(builtin) => self.builtin(builtin),
+            Form::Tag(scope) => return self.scope(scope),
+            Form::Qualified(inner, qualifiers) => return self.qualified(inner, qualifiers),
+            Form::Pointer(pointee) => Node::Pointer(self.ty(pointee)?),
+            Form::Reference(inner, kind) => {
+                Node::Reference { inner: self.ty(inner)?, rvalue: kind == Reference::Rvalue }
+            }
+            Form::MemberPointer { class, member } => {
+                Node::MemberPointer { class: self.ty(class)?, member: self.ty(member)? }
+            }
+            Form::Array(element, bound) => Node::Array {
+                size: bound.map(|bound| self.extent(bound)).transpose()?,
+                element: self.ty(element)?,
+            },
+            Form::Function(signature) => return self.function_type(&signature),
+            Form::Auto { decltype: false } => Node::Builtin(tables::Builtin::Auto),
+            Form::Auto { decltype: true } => Node::Builtin(tables::Builtin::DecltypeAuto),
+            Form::Guarded(meaning, _) => return self.ty(meaning),
+            Form::Expansion(pattern) => Node::Expansion(self.ty(pattern)?),
+            form @ (Form::Vector(..)
+            | Form::Complex(_)
+            | Form::Atomic(_)
+            | Form::BlockPointer(_)
+            | Form::BitInt { .. }
+            | Form::Pipe { .. }
+            | Form::Opaque(_)) => {
+                return self.extended_type(form);
+            }
+            form => return self.dependent_type(form),
+        };
+        self.add(node)
+    }
+
+    fn extended_type(&mut self, form: Form) -> Outcome<Id> {
+        let node = match form {
+            Form::Vector(element, lanes, _) => Node::Vector {
+                size: self.number(lanes.into())?,
+                element: self.ty(element)?,
+                underscored: false,
+            },
+            Form::Complex(inner) => Node::Complex { inner: self.ty(inner)?, imaginary: false },
+            Form::Atomic(inner) => {
+                return self.ty(inner).and_then(|inner| self.vendor_qualified(inner, "_Atomic"));
+            }
+            Form::BlockPointer(inner) => {
+                return self
+                    .ty(inner)
+                    .and_then(|inner| self.vendor_qualified(inner, "block_pointer"));
+            }
+            Form::BitInt { bits, signed } => {
+                Node::BitInt { size: self.number(bits.into())?, signed }
+            }
+            Form::Opaque(name) => return Ok(self.identifier(&name)),
+            _ => {
+                // Pipes of all types are spelled alike, but only equal ones share a substitution.
+                if self
+                    .types
+                    .keys()
+                    .any(|&(other, _)| matches!(self.unit.form(other), Form::Pipe { .. }))
+                {
+                    return Err(unsupported("pipes of two types"));
+                }
+                return Ok(self.identifier("ocl_pipe"));
+            }
+        };
+        self.add(node)
+    }
+
+    fn number(&mut self, number: i128) -> Outcome<Id> {
+        let digits = self.text(itoa::Buffer::new().format(number));
+        self.add(Node::Verbatim(digits))
+    }
+
+    fn extent(&mut self, bound: Term) -> Outcome<Id> {
+        match *self.unit.form(bound) {
+            Form::Integer(_, length) => self.number(length),
+            _ => self.expression(bound),
+        }
+    }
+
+    fn vendor_qualified(&mut self, inner: Id, name: &str) -> Outcome<Id> {
+        let vendor = self.identifier(name);
+        let vendor = self.tree.arena.add_list(&[vendor]);
+        self.add(Node::Qualified { inner, qualifiers: tree::Qualifiers::NONE, vendor })
+    }
+
+    fn qualified(&mut self, inner: Term, qualifiers: model::Qualifiers) -> Outcome<Id> {
+        let inner = self.ty(inner)?;
+        let unaligned = qualifiers.has(Qualifiers::UNALIGNED).then(|| "__unaligned".into());
+        let names = qualifiers
+            .space
+            .and_then(|space| self.address_space(space))
+            .into_iter()
+            .chain(unaligned);
+        let vendor: Vec<Id> = names.map(|name| self.identifier(&name)).collect();
+        let vendor = self.tree.arena.add_list(&vendor);
+        if qualifiers.bits() == 0 && vendor.is_empty() {
+            // An address space that has no spelling still makes a type of its own.
+            let unspelled =
+                self.add(Node::Qualified { inner, qualifiers: tree::Qualifiers::NONE, vendor })?;
+            return Ok(unspelled);
+        }
+        self.add(Node::Qualified { inner, qualifiers: cv(qualifiers), vendor })
+    }
+
+    fn address_space(&self, space: AddressSpace) -> Option<String> {
+        use AddressSpace::*;
+        let number = match (space, self.unit.settings.target.arch) {
+            (Numbered(number), _) => number,
+            (_, Arch::X86 | Arch::X86_64 | Arch::Aarch64) => {
+                return Some(format!("CL{}", space.name()));
+            }
+            (Global, _) => 1,
+            (Local, _) => 3,
+            (Constant, Arch::Spir64) => 2,
+            (Constant, _) | (Generic, Arch::Spir64) => 4,
+            (Private, Arch::Amdgcn) => 5,
+            (Private | Generic, _) => return None,
+        };
+        Some(format!("AS{number}"))
+    }
+
+    fn function_type(&mut self, signature: &Signature) -> Outcome<Id> {
+        let exceptions = match signature.noexcept.map(|term| (term, self.unit.form(term))) {
+            None => None,
+            Some((_, Form::Integer(..))) => Some(self.add(Node::Noexcept(None))?),
+            Some((condition, _)) => Some(
+                self.expression(condition)
+                    .and_then(|condition| self.add(Node::Noexcept(Some(condition))))?,
+            ),
+        };
+        let (result, params) = (self.ty(signature.result)?, self.parameters(signature)?);
+        let function = self.add(Node::FunctionType {
+            result,
+            params,
+            qualifiers: this_qualifiers(signature),
+            exceptions,
+        })?;
+        match signature.convention.filter(|_| self.side == Side::Host) {
+            Some(Convention::Stdcall | Convention::Fastcall | Convention::Vectorcall) => {
+                Err(unsupported("a calling convention in a function type"))
+            }
+            _ => Ok(function),
+        }
+    }
+
+    fn builtin(&mut self, builtin: Builtin) -> Node {
+        use tables::Builtin as Code;
+        Node::Builtin(match builtin {
+            Builtin::Float16 => return Node::SizedFloat { bits: self.text("16"), extended: false },
+            Builtin::BFloat16
+                if self.unit.settings.target.arch == Arch::Aarch64 && self.side == Side::Host =>
+            {
+                Code::VendorBFloat16
+            }
+            Builtin::BFloat16 => Code::BFloat16,
+            Builtin::Void => Code::Void,
+            Builtin::Bool => Code::Bool,
+            Builtin::Char => Code::Char,
+            Builtin::SignedChar => Code::SignedChar,
+            Builtin::UnsignedChar => Code::UnsignedChar,
+            Builtin::Short => Code::Short,
+            Builtin::UnsignedShort => Code::UnsignedShort,
+            Builtin::Int => Code::Int,
+            Builtin::UnsignedInt => Code::UnsignedInt,
+            Builtin::Long => Code::Long,
+            Builtin::UnsignedLong => Code::UnsignedLong,
+            Builtin::LongLong => Code::LongLong,
+            Builtin::UnsignedLongLong => Code::UnsignedLongLong,
+            Builtin::Int128 => Code::Int128,
+            Builtin::UnsignedInt128 => Code::UnsignedInt128,
+            Builtin::WideChar => Code::WChar,
+            Builtin::Char8 => Code::Char8,
+            Builtin::Char16 => Code::Char16,
+            Builtin::Char32 => Code::Char32,
+            Builtin::Half => Code::Half,
+            Builtin::Float => Code::Float,
+            Builtin::Double => Code::Double,
+            Builtin::LongDouble => Code::LongDouble,
+            Builtin::Float128 => Code::Float128,
+            Builtin::Nullptr => Code::Nullptr,
+        })
+    }
+}
+
+pub(super) fn cv(qualifiers: model::Qualifiers) -> tree::Qualifiers {
+    tree::Qualifiers::CONST.when(qualifiers.has(Qualifiers::CONST))
+        | tree::Qualifiers::VOLATILE.when(qualifiers.has(Qualifiers::VOLATILE))
+        | tree::Qualifiers::RESTRICT.when(qualifiers.has(Qualifiers::RESTRICT))
+}
+
+fn this_qualifiers(signature: &Signature) -> tree::Qualifiers {
+    cv(signature.this)
+        | tree::Qualifiers::LVALUE.when(signature.reference == Some(Reference::Lvalue))
+        | tree::Qualifiers::RVALUE.when(signature.reference == Some(Reference::Rvalue))
+}

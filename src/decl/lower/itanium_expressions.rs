@@ -1,0 +1,259 @@
+//! Template arguments, expressions and dependent types as an Itanium tree.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use super::itanium::{Lowering, cv};
+use super::operators::itanium as operator;
+use super::unsupported;
+use crate::decl::Variant;
+use crate::decl::error::Outcome;
+use crate::decl::model::*;
+use crate::itanium::tables::Operator;
+use crate::itanium::tree::{Id, Node};
+use crate::support::Span;
+
+impl Lowering<'_> {
+    pub fn argument(&mut self, term: Term) -> Outcome<Id> {
+        match (self.unit.form(term).clone(), self.unit.sort(term)) {
+            (Form::Pack(items), _) => {
+                let items = self.nested(|this| this.list(&items, Self::argument))?;
+                self.add(Node::Pack { items, old_spelling: false })
+            }
+            (Form::Null(ty), _) => self.literal(ty, "0"),
+            (_, Sort::Value) => {
+                let expression = self.expression(term)?;
+                match self.tree[expression] {
+                    Node::Literal { .. } | Node::External { .. } => Ok(expression),
+                    _ => self.add(Node::ExpressionArg(expression)),
+                }
+            }
+            _ => self.ty(term),
+        }
+    }
+
+    pub fn dependent_type(&mut self, form: Form) -> Outcome<Id> {
+        match form {
+            Form::Parameter { index: index @ ..0x1000_0000, .. } => {
+                self.add(Node::TemplateParam { level: 0, index, in_constraint: false })
+            }
+            Form::Template(id) => self.template(id),
+            Form::Applied(template, args) => {
+                self.ty(template).and_then(|name| self.with_arguments(name, Some(&args)))
+            }
+            Form::Member { of, name, args, .. } => {
+                let (scope, name) = (self.ty(of)?, self.identifier(&name));
+                let name = self.add(Node::Nested { scope, name })?;
+                self.with_arguments(name, args.as_deref())
+            }
+            Form::Decltype(operand) => {
+                let of_entity = matches!(
+                    self.unit.form(operand),
+                    Form::Parameter { .. }
+                        | Form::Argument { .. }
+                        | Form::Spelled { .. }
+                        | Form::Access { .. }
+                );
+                self.expression(operand)
+                    .and_then(|expression| self.add(Node::Decltype { expression, of_entity }))
+            }
+            Form::Trait(name, args) => {
+                let name = self.identifier(&name);
+                self.with_arguments(name, Some(&args))
+                    .and_then(|name| self.add(Node::VendorType(name)))
+            }
+            _ => Err(unsupported("a pack or a template parameter of another template")),
+        }
+    }
+
+    fn literal(&mut self, ty: Term, value: &str) -> Outcome<Id> {
+        let node = Node::Literal { ty: self.ty(ty)?, value: self.text(value) };
+        self.add(node)
+    }
+
+    fn operation(&mut self, operator: Operator, operands: &[Id]) -> Outcome<Id> {
+        let operands = self.tree.arena.add_list(operands);
+        self.add(Node::Operation { operator, operands })
+    }
+
+    /// `operator`, then `first`, then expressions.
+    fn apply(&mut self, operator: Operator, first: Option<Id>, terms: &[Term]) -> Outcome<Id> {
+        let rest = terms.iter().map(|&term| self.expression(term));
+        let operands = first.map(Ok).into_iter().chain(rest).collect::<Outcome<Vec<_>>>()?;
+        self.operation(operator, &operands)
+    }
+
+    pub fn expression(&mut self, term: Term) -> Outcome<Id> {
+        self.nested(|this| this.new_expression(term))
+    }
+
+    fn new_expression(&mut self, term: Term) -> Outcome<Id> {
+        match self.unit.form(term).clone() {
+            Form::Integer(ty, value) => self.literal(
+                ty,
+                &format!("{}{}", if value < 0 { "n" } else { "" }, value.unsigned_abs()),
+            ),
+            Form::Null(ty) => {
+                self.literal(ty, if self.unit.is_builtin(ty, Builtin::Nullptr) { "" } else { "0" })
+            }
+            form @ Form::Parameter { .. } => self.dependent_type(form),
+            Form::Unary("()", operand) => self.expression(operand),
+            Form::Unary(symbol, operand) => self.apply(operator(symbol, true)?, None, &[operand]),
+            Form::Binary(symbol, left, right) => {
+                self.apply(operator(symbol, false)?, None, &[left, right])
+            }
+            Form::Conditional(test, then, otherwise) => {
+                self.apply(Operator::Conditional, None, &[test, then, otherwise])
+            }
+            Form::Expansion(pattern) => self.apply(Operator::Expansion, None, &[pattern]),
+            Form::Cast(kind, ty, operands) => {
+                let operator = match (kind, operands.len()) {
+                    (Cast::Static, _) => Operator::StaticCast,
+                    (Cast::Braces, _) => Operator::TypedBraces,
+                    (Cast::Plain, 1) if !self.unit.is_expansion(operands[0]) => Operator::Cast,
+                    (Cast::Plain, _) => Operator::ListCast,
+                };
+                self.ty(ty).and_then(|ty| self.apply(operator, Some(ty), &operands))
+            }
+            Form::Measure(measure, operand) => self.measure(term, measure, operand),
+            Form::PackSize(pack) => self.pack_size(pack),
+            Form::Fold { operator, pattern, start, from_left } => {
+                self.fold(operator, pattern, start, from_left)
+            }
+            Form::Call(callee, args) => self.call(term, callee, &args),
+            Form::Access { object, arrow, name } => {
+                let operands = [self.expression(object)?, self.identifier(&name)];
+                self.operation(if arrow { Operator::Arrow } else { Operator::Dot }, &operands)
+            }
+            Form::Trait(name, args) => {
+                let args = args.iter().map(|&ty| self.argument(ty)).collect::<Outcome<Vec<_>>>()?;
+                let operands: Vec<Id> = [self.identifier(&name)].into_iter().chain(args).collect();
+                self.operation(Operator::Vendor, &operands)
+            }
+            Form::Argument { level, index, ty } => self.function_parameter(level, index, ty),
+            Form::Spelled { global, levels, .. } if self.unit.is_dependent(term) => {
+                self.unresolved(global, &levels)
+            }
+            Form::Variable(id) => self.external(Entity::Variable(id)),
+            Form::Spelled { .. } | Form::Functions(..) => {
+                self.unit.only_function(term).and_then(|id| self.external(Entity::Function(id)))
+            }
+            _ => Err(unsupported("this kind of expression")),
+        }
+    }
+
+    fn external(&mut self, entity: Entity) -> Outcome<Id> {
+        let entity = match (entity, self.unit.linkage(entity).extern_c) {
+            (Entity::Function(id), true) => self.identifier(&self.unit.functions[id].name.key()),
+            (Entity::Variable(id), true) => self.identifier(&self.unit.variables[id].name.clone()),
+            _ => self.entity(entity, Variant::Only, "")?,
+        };
+        self.add(Node::External { entity, underscore: true })
+    }
+
+    fn measure(&mut self, term: Term, measure: Measure, operand: Term) -> Outcome<Id> {
+        if !self.unit.is_dependent(operand) {
+            let constant = self.unit.evaluate(term)?;
+            return self
+                .unit
+                .term(Form::Integer(constant.ty, constant.value))
+                .and_then(|value| self.expression(value));
+        }
+        match (measure, self.unit.sort(operand)) {
+            (Measure::Size, Sort::Type) => {
+                self.ty(operand).and_then(|ty| self.operation(Operator::SizeofType, &[ty]))
+            }
+            (Measure::Alignment, Sort::Type) => {
+                self.ty(operand).and_then(|ty| self.operation(Operator::AlignofType, &[ty]))
+            }
+            (Measure::Size, _) => self.apply(Operator::Sizeof, None, &[operand]),
+            (Measure::Alignment, _) => self.apply(Operator::Alignof, None, &[operand]),
+        }
+    }
+
+    fn pack_size(&mut self, pack: Term) -> Outcome<Id> {
+        let Form::BoundPack(items, _) = self.unit.form(pack).clone() else {
+            return self.apply(Operator::PackSize, None, &[pack]);
+        };
+        let operands = self.list(&items, Self::argument)?;
+        self.add(Node::Operation { operator: Operator::CapturedPackSize, operands })
+    }
+
+    fn fold(
+        &mut self,
+        symbol: &str,
+        pattern: Term,
+        start: Option<Term>,
+        from_left: bool,
+    ) -> Outcome<Id> {
+        let name = Some(self.add(Node::OperatorName(operator(symbol, false)?))?);
+        match (start, from_left) {
+            (None, true) => self.apply(Operator::LeftFold, name, &[pattern]),
+            (None, false) => self.apply(Operator::RightFold, name, &[pattern]),
+            (Some(start), true) => self.apply(Operator::BinaryLeftFold, name, &[start, pattern]),
+            (Some(start), false) => self.apply(Operator::BinaryRightFold, name, &[pattern, start]),
+        }
+    }
+
+    /// A call names its function by symbol once that is known, and as written until then.
+    fn call(&mut self, call: Term, callee: Term, args: &[Term]) -> Outcome<Id> {
+        let callee = match self.unit.form(callee).clone() {
+            Form::Spelled { .. } if !self.unit.is_dependent(call) => self
+                .unit
+                .resolve(callee, args)
+                .and_then(|id| self.external(Entity::Function(id)))?,
+            // One plain function that is named with a qualifier is known whatever its arguments.
+            Form::Spelled { meaning, global, levels } => match self.unit.form(meaning) {
+                Form::Functions(functions, None)
+                    if let [only] = functions[..]
+                        && self.unit.functions[only].parameters.is_none()
+                        && (global
+                            || levels.len() > 1
+                            || self.unit.scopes[self.unit.functions[only].scope].kind
+                                == ScopeKind::Class) =>
+                {
+                    self.external(Entity::Function(only))?
+                }
+                _ => self.unresolved(global, &levels)?,
+            },
+            _ => self.expression(callee)?,
+        };
+        self.apply(Operator::Call, Some(callee), args)
+    }
+
+    fn function_parameter(&mut self, level: u32, index: u32, ty: Term) -> Outcome<Id> {
+        let mut less_one = |number: u32| {
+            number.checked_sub(1).map_or(Span::EMPTY, |number| {
+                self.tree.text.add(itoa::Buffer::new().format(number).as_bytes())
+            })
+        };
+        let (level, number) = (less_one(self.prototypes.saturating_sub(level)), less_one(index));
+        self.add(Node::FunctionParam { level, number, qualifiers: cv(self.unit.split(ty).1) })
+    }
+
+    fn level(&mut self, level: Term) -> Outcome<Id> {
+        let Form::Level(name, args) = self.unit.form(level).clone() else {
+            return Err(unsupported("this qualified name"));
+        };
+        let name = self.identifier(&name);
+        self.with_arguments(name, args.as_deref())
+    }
+
+    fn unresolved(&mut self, global: bool, levels: &[Term]) -> Outcome<Id> {
+        let Some((&name, mut levels)) = levels.split_last() else {
+            return Err(unsupported("this name"));
+        };
+        let starts_with_type =
+            levels.first().is_some_and(|&first| !matches!(self.unit.form(first), Form::Level(..)));
+        let ty = starts_with_type
+            .then(|| levels.split_off_first())
+            .flatten()
+            .map(|&ty| self.ty(ty))
+            .transpose()?;
+        let (levels, mut name) = (self.list(levels, Self::level)?, self.level(name)?);
+        if ty.is_some() || !levels.is_empty() {
+            name = self.add(Node::Unresolved { ty, levels, name })?;
+        }
+        if global { self.operation(Operator::Global, &[name]) } else { Ok(name) }
+    }
+}

@@ -1,0 +1,319 @@
+//! Entities, names and template arguments as a Microsoft tree, the way that clang 22 has them.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use hashbrown::HashMap;
+
+use super::{Request, encoded, unsupported};
+use crate::decl::error::{Fault, Outcome, fault, refuse};
+use crate::decl::model::*;
+use crate::decl::{Unit, Variant};
+use crate::msvc::tables::{self, Operator};
+use crate::msvc::tree::{
+    self, Dispatch, FunctionClass, Marks, Node, NodeId, PackMark, Path, PointerKind, Quals, Storage,
+};
+use crate::msvc::{Encoder, Tree};
+use crate::support;
+
+pub(super) struct Lowering<'a> {
+    pub unit: &'a mut Unit,
+    pub tree: Tree,
+    /// The first spelling of each parameter type, which later equal ones refer back to.
+    pub parameters: HashMap<Term, NodeId>,
+    pieces: HashMap<ScopeId, NodeId>,
+}
+
+pub(super) fn encode(unit: &mut Unit, entity: Entity, request: Request<'_>) -> Outcome<String> {
+    let mut lowering = Lowering {
+        unit,
+        tree: Tree::default(),
+        parameters: HashMap::new(),
+        pieces: HashMap::new(),
+    };
+    let root = match entity {
+        Entity::Function(id) => lowering.function(id, request.variant, request.prefix)?,
+        Entity::Variable(id) => lowering.variable(id)?,
+    };
+    let Lowering { unit, tree, .. } = lowering;
+    encoded(unit, |output| Encoder::default().encode(&tree, root, &unit.settings.limits, output))
+}
+
+impl Lowering<'_> {
+    pub fn add(&mut self, node: Node) -> Outcome<NodeId> {
+        self.unit.spend(1)?;
+        Ok(self.tree.add(node))
+    }
+
+    pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        self.unit.descend()?;
+        let result = work(self);
+        self.unit.ascend();
+        result
+    }
+
+    pub fn identifier(&mut self, text: &str) -> NodeId {
+        self.tree.add_identifier(text.as_bytes())
+    }
+
+    pub fn list(&mut self, items: &[NodeId]) -> support::List {
+        self.tree.arena.add_list(items)
+    }
+
+    /// The access of a member, or None for what is in a namespace.
+    fn access(&self, entity: Entity) -> Outcome<Option<tree::Access>> {
+        let scope = self.unit.home(entity).0;
+        let name = self.unit.scope_name(scope);
+        Ok(match (self.unit.scopes[scope].kind, self.unit.linkage(entity).access) {
+            (ScopeKind::Namespace, _) => None,
+            (ScopeKind::Class, Some(Access::Public)) => Some(tree::Access::Public),
+            (ScopeKind::Class, Some(Access::Protected)) => Some(tree::Access::Protected),
+            (ScopeKind::Class, Some(Access::Private)) => Some(tree::Access::Private),
+            (ScopeKind::Class, None) => refuse!(
+                Unknown,
+                "an MSVC symbol needs the access of this member; declare it inside `{name}`"
+            ),
+            _ => refuse!(
+                Unknown,
+                "an MSVC symbol needs to know whether `{name}` is a namespace or a class; declare it"
+            ),
+        })
+    }
+
+    fn function(&mut self, id: FunctionId, variant: Variant, prefix: &str) -> Outcome<NodeId> {
+        let function = self.unit.functions[id].clone();
+        if function.lacks_result {
+            refuse!(Unknown, "an MSVC symbol needs the return type");
+        }
+        let access = self.access(Entity::Function(id))?;
+        let is_destructor = function.name == FunctionName::Destructor;
+        let tears_down_bases = is_destructor
+            && variant == Variant::Complete
+            && self.unit.has_virtual_base(function.scope)?;
+        let name = match &function.name {
+            FunctionName::Identifier(name) => {
+                Node::Identifier(self.tree.text.add(format!("{prefix}{name}").as_bytes()))
+            }
+            FunctionName::Operator(symbol) => Node::Operator(super::operators::msvc(symbol)?),
+            FunctionName::LiteralOperator(suffix) => {
+                Node::LiteralOperator { suffix: self.identifier(suffix) }
+            }
+            FunctionName::Conversion(_) => Node::Operator(Operator::Conversion),
+            FunctionName::Constructor => Node::Operator(Operator::Constructor),
+            FunctionName::Destructor if variant == Variant::Deleting => {
+                Node::Operator(Operator::ScalarDeletingDestructor)
+            }
+            FunctionName::Destructor if tears_down_bases => {
+                Node::Operator(Operator::VbaseDestructor)
+            }
+            FunctionName::Destructor => Node::Operator(Operator::Destructor),
+        };
+        let mut name = self.add(name)?;
+        if let Some((template, args)) = &function.instance {
+            let parameters = self.unit.functions[*template].parameters.clone().unwrap_or_default();
+            name = self.instance(name, &parameters, args)?;
+        }
+        let path = self.path(name, function.scope)?;
+        let mut signature = self.own_signature(id)?;
+        if is_destructor && variant == Variant::Deleting {
+            self.make_deleting(&mut signature)?;
+        } else if tears_down_bases {
+            signature.result = Some(self.add(Node::Builtin(tables::Builtin::Void))?);
+        }
+        let dispatch = match access {
+            Some(_) if function.linkage.is_static => Dispatch::Static,
+            Some(_) if !tears_down_bases && self.unit.is_virtual(id)? => Dispatch::Virtual,
+            _ => Dispatch::Direct,
+        };
+        let marks = Marks {
+            extern_c: function.overloadable
+                && function.linkage.extern_c
+                && !function.linkage.internal,
+            ..Marks::default()
+        };
+        let (class, signature) =
+            (FunctionClass { access, dispatch, far: false }, self.add(Node::Signature(signature))?);
+        self.add(Node::Function {
+            path,
+            marks,
+            class,
+            adjustments: support::List::EMPTY,
+            signature,
+        })
+    }
+
+    fn own_signature(&mut self, id: FunctionId) -> Outcome<tree::Signature> {
+        let own = Signature { noexcept: None, ..self.unit.function_signature(id)? };
+        let signature = self.signature(&own, self.unit.has_this(id))?;
+        let is_structor = matches!(
+            self.unit.functions[id].name,
+            FunctionName::Constructor | FunctionName::Destructor
+        );
+        Ok(tree::Signature { result: signature.result.filter(|_| !is_structor), ..signature })
+    }
+
+    /// A deleting destructor is a `void* (unsigned)`.
+    fn make_deleting(&mut self, signature: &mut tree::Signature) -> Outcome<()> {
+        let (pointee, flags) = (
+            self.add(Node::Builtin(tables::Builtin::Void))?,
+            self.add(Node::Builtin(tables::Builtin::UnsignedInt))?,
+        );
+        let pointer = Node::Pointer {
+            kind: PointerKind::Pointer,
+            quals: self.width(),
+            pointee_quals: Quals::NONE,
+            class: Path::EMPTY,
+            pointee,
+        };
+        (signature.result, signature.params) = (Some(self.add(pointer)?), self.list(&[flags]));
+        Ok(())
+    }
+
+    fn variable(&mut self, id: VariableId) -> Outcome<NodeId> {
+        let Variable { name, scope, instance, ty, .. } = self.unit.variables[id].clone();
+        if ty.is_none() {
+            refuse!(Unknown, "an MSVC symbol needs the variable's type");
+        }
+        let storage =
+            self.access(Entity::Variable(id))?.map_or(Storage::Global, Storage::StaticMember);
+        let mut name = self.identifier(&name);
+        if let Some((template, args)) = instance {
+            name = self.instance(name, &self.unit.templates[template].parameters.clone(), &args)?;
+        }
+        let path = self.path(name, scope)?;
+        let ty = self.unit.variable_type(id)?;
+        let (ty, quals, class) = self.variable_type(ty)?;
+        self.add(Node::Variable { path, storage, ty, quals, class })
+    }
+
+    /// `name`, then `scope` and the scopes around it.
+    pub fn path(&mut self, name: NodeId, scope: ScopeId) -> Outcome<Path> {
+        let scopes: Vec<ScopeId> =
+            self.unit.ancestry(scope).filter(|&scope| scope != self.unit.global).collect();
+        let pieces = scopes.into_iter().map(|scope| self.piece(scope));
+        let pieces = [Ok(name)].into_iter().chain(pieces).collect::<Outcome<Vec<_>>>()?;
+        self.unit.spend(pieces.len())?;
+        Ok(self.list(&pieces))
+    }
+
+    pub fn scope_path(&mut self, scope: ScopeId) -> Outcome<Path> {
+        let name = self.piece(scope)?;
+        self.path(name, self.unit.scopes[scope].parent.unwrap_or(self.unit.global))
+    }
+
+    fn piece(&mut self, scope: ScopeId) -> Outcome<NodeId> {
+        if let Some(&piece) = self.pieces.get(&scope) {
+            return Ok(piece);
+        }
+        let piece = if self.unit.is_anonymous_namespace(scope) {
+            let source = self.unit.settings.source.as_ref().ok_or_else(|| {
+                fault!(Unknown, "MSVC names an anonymous namespace after the source file; give its path with --source")
+            })?;
+            let name = format!("?A0x{:X}", xxhash_rust::xxh3::xxh3_64(source.as_bytes()) as u32);
+            let name = self.tree.text.add(name.as_bytes());
+            self.add(Node::AnonymousNamespace(name))?
+        } else {
+            let name = self.unit.linkage_name(scope).map(|name| self.identifier(&name))?;
+            match self.unit.scopes[scope].instance.clone() {
+                Some((template, args)) => {
+                    self.instance(name, &self.unit.templates[template].parameters.clone(), &args)?
+                }
+                None => name,
+            }
+        };
+        self.pieces.insert(scope, piece);
+        Ok(piece)
+    }
+
+    fn instance(
+        &mut self,
+        name: NodeId,
+        parameters: &[Parameter],
+        args: &[Term],
+    ) -> Outcome<NodeId> {
+        let outer = core::mem::take(&mut self.parameters);
+        let (mut items, mut follows_pack) = (Vec::new(), false);
+        for (parameter, &argument) in parameters.iter().zip(args) {
+            if parameter.pack && follows_pack {
+                items.push(self.add(Node::PackMark(PackMark::Boundary))?);
+            }
+            follows_pack = parameter.pack;
+            let elements = self.unit.flattened(&[argument]);
+            if elements.is_empty() {
+                let mark = if parameter.sort() == Sort::Value {
+                    PackMark::NoValues
+                } else {
+                    PackMark::NoTypes
+                };
+                items.push(self.add(Node::PackMark(mark))?);
+            }
+            for element in elements {
+                items.push(self.nested(|this| this.argument(element, parameter))?);
+            }
+        }
+        self.parameters = outer;
+        let args = self.list(&items);
+        self.add(Node::Template { name, args })
+    }
+
+    fn argument(&mut self, argument: Term, parameter: &Parameter) -> Outcome<NodeId> {
+        let (ty, value) = match *self.unit.form(argument) {
+            Form::Template(id) => return self.template_argument(id),
+            // Every integer is taken for a signed one of 64 bits.
+            Form::Integer(ty, value) => (ty, self.integer((value as i64).into())?),
+            Form::Null(ty) if !matches!(self.unit.form(ty), Form::MemberPointer { .. }) => {
+                (ty, self.integer(0)?)
+            }
+            Form::Unary("&", target) => (self.unit.type_of(argument)?, self.address(target)?),
+            Form::Variable(_) | Form::Functions(..) => {
+                (self.unit.type_of(argument)?, self.address(argument)?)
+            }
+            Form::Null(_) => return Err(unsupported("a null pointer to a member")),
+            _ => return self.escaped(argument),
+        };
+        match parameter.kind {
+            ParameterKind::Value(declared) if self.unit.has_placeholder(declared)? => {
+                self.ty(ty).and_then(|ty| self.add(Node::Typed { ty, value }))
+            }
+            _ => Ok(value),
+        }
+    }
+
+    pub fn integer(&mut self, value: i128) -> Outcome<NodeId> {
+        self.add(Node::Integer { negative: value < 0, magnitude: value.unsigned_abs() as u64 })
+    }
+
+    fn address(&mut self, target: Term) -> Outcome<NodeId> {
+        let symbol = match self.unit.entity_of(target).map_err(|_| by_layout())? {
+            entity if self.unit.linkage(entity).extern_c => {
+                return Err(unsupported("the address of a C name"));
+            }
+            Entity::Variable(id) => self.variable(id)?,
+            Entity::Function(id) => {
+                let Function { scope, kernel, .. } = self.unit.functions[id];
+                let is_simple = self.unit.scopes[scope].bases.is_empty()
+                    && self.unit.scopes[scope].unread.is_none();
+                if self.unit.has_this(id) && (!is_simple || self.unit.is_virtual(id)?) {
+                    return Err(by_layout());
+                }
+                self.function(id, Variant::Only, if kernel { "__device_stub__" } else { "" })?
+            }
+        };
+        self.add(Node::Address(symbol))
+    }
+
+    fn template_argument(&mut self, id: TemplateId) -> Outcome<NodeId> {
+        let Template { name, scope, kind, .. } = self.unit.templates[id].clone();
+        let name = self.identifier(&name);
+        let path = self.path(name, scope)?;
+        self.add(match kind {
+            TemplateKind::Class(key) => Node::Tag { kind: super::msvc_types::tag_kind(key), path },
+            _ => Node::Alias(path),
+        })
+    }
+}
+
+fn by_layout() -> Fault {
+    unsupported("the layout of a class, for a pointer to its member")
+}

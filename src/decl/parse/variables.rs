@@ -1,0 +1,252 @@
+//! The declarations of variables and data members.
+
+use super::declarations::Head;
+use super::declarators::{Declarator, Declared};
+use super::names::Qualifier;
+use super::specifiers::Specifiers;
+use super::{Parsed, expect};
+use crate::decl::Unit;
+use crate::decl::error::{Outcome, fault, refuse};
+use crate::decl::lex::Tokens;
+use crate::decl::model::*;
+use crate::decl::sema::Wanted;
+
+impl Unit {
+    /// variable-end = [ ":" width ] [ "=" value | "(" tokens ")" | "{" tokens "}" ]
+    pub(super) fn variable_declaration<'t>(
+        &mut self,
+        mut input: Tokens<'t>,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+        declared: &Declared,
+        head: &Head,
+    ) -> Parsed<'t, ()> {
+        if let Some(width) =
+            input.after(":").filter(|_| self.scopes[self.owner()].kind == ScopeKind::Class)
+        {
+            let class = self.owner();
+            (self.scopes[class].irregular, input) = (true, self.skip_value(width, false)?);
+        }
+        let rest = match input.peek() {
+            "=" => self.skip_value(input.next(), false)?,
+            "(" | "{" => self.skip_balanced(input)?,
+            _ => input,
+        };
+        self.check_declarator_end(rest)?;
+        let initializer = (rest.at != input.at).then(|| self.defer(input));
+        let entered =
+            self.new_variable(specifiers, declarator, declared, head).and_then(|variable| {
+                variable.map_or(Ok(()), |variable| {
+                    self.enter_variable(variable, initializer, declared, head)
+                })
+            });
+        Ok((rest, entered.map_err(|fault| fault.at(declared.place))?))
+    }
+
+    /// initializer = "=" expression | [ "=" ] "{" [ expression ] "}" | "(" expression ")"
+    pub(in crate::decl) fn initializer_value<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, Term> {
+        let (input, assigns) = input.optional("=");
+        let close = match input.peek() {
+            "{" if input.next().is("}") => {
+                return Ok((input.skip(2), self.integer(Builtin::Int, 0)?));
+            }
+            "{" => "}",
+            "(" if !assigns => ")",
+            _ => {
+                let (rest, value) = self.expression(input)?;
+                return Ok((self.check_declarator_end(rest).map(|()| rest)?, value));
+            }
+        };
+        let (rest, value) = self.expression(input.next())?;
+        Ok((expect(rest, close)?, value))
+    }
+
+    fn new_variable(
+        &mut self,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+        declared: &Declared,
+        head: &Head,
+    ) -> Outcome<Option<Variable>> {
+        let Some(name) = declarator.identifier().cloned() else {
+            refuse!(Syntax, "expected a list of parameters")
+        };
+        let scope = match declared.qualifier {
+            Some(Qualifier::Dependent(_)) => return Ok(None),
+            Some(Qualifier::Scope(scope)) => scope,
+            None => self.owner(),
+        };
+        if self.scopes[scope].kind == ScopeKind::Undeclared && self.context.access.is_some() {
+            self.scopes[scope].kind = ScopeKind::Class;
+        }
+        let is_member = self.scopes[scope].kind == ScopeKind::Class;
+        let field = is_member && declared.qualifier.is_none() && !specifiers.is_static;
+        let qualifiers = if specifiers.is_constexpr { Qualifiers::CONST } else { Qualifiers::NONE };
+        let ty = self.qualified(declarator.ty, qualifiers)?;
+        if specifiers.ty.is_none() && !self.reads_text() {
+            refuse!(Syntax, "expected a type before `{name}`");
+        }
+        if declarator.attributes.kernel
+            || specifiers.ty.is_some() && self.is_builtin(ty, Builtin::Void)
+        {
+            refuse!(Invalid, "`{name}` needs a list of parameters");
+        }
+        // `struct MACRO Name {...}` reads as a variable of a class that was never defined.
+        if let Some(class) = self.tag_of(ty).filter(|_| !specifiers.is_extern && !is_member)
+            && let Scope {
+                body: Body::Absent,
+                instance: None,
+                assumed: false,
+                kind: ScopeKind::Class,
+                name: Some(class),
+                ..
+            } = &self.scopes[class]
+            && !class.bytes().any(|byte| byte.is_ascii_lowercase())
+            && class.len() > 2
+        {
+            refuse!(
+                Unknown,
+                "`{class}` is not a complete type; it may be a macro, which is not defined here"
+            );
+        }
+        let mut linkage = self.declared_linkage(scope, specifiers, declarator, declared);
+        let is_plain = !(is_member || specifiers.is_extern || specifiers.is_inline)
+            && matches!(head, Head::None);
+        if is_plain
+            && self.is_internal_constant(ty)
+            && self.scopes[scope].kind == ScopeKind::Namespace
+        {
+            (linkage.internal, linkage.extern_c) = (true, false);
+        }
+        if field {
+            let attributes = &declarator.attributes;
+            self.scopes[scope].irregular |= attributes.irregular || attributes.alignment.is_some();
+            self.scopes[scope].fields.push(ty);
+        }
+        let (ty, space) = (specifiers.ty.map(|_| ty), declarator.attributes.space);
+        Ok(Some(Variable {
+            name,
+            scope,
+            ty,
+            linkage,
+            space,
+            instance: None,
+            field,
+            initializer: Initializer::Absent,
+        }))
+    }
+
+    fn enter_variable(
+        &mut self,
+        variable: Variable,
+        initializer: Option<Deferred>,
+        declared: &Declared,
+        head: &Head,
+    ) -> Outcome<()> {
+        let (scope, name) = (variable.scope, variable.name.clone());
+        if let Some(parameters) = head.parameters() {
+            self.note_symbolless(|| {
+                fault!(Invalid, "the template `{name}` has no symbol; instantiate it")
+                    .at(declared.place)
+            });
+            let pattern = initializer.map(|text| Pattern { parameters: parameters.clone(), text });
+            return self.variable_template(variable, pattern, declared, parameters);
+        }
+        let is_constant = variable.ty.map_or(Ok(false), |ty| {
+            Outcome::Ok(
+                self.qualifiers(ty).has(Qualifiers::CONST)
+                    || self.has_placeholder(ty)?
+                    || self.is_opencl(),
+            )
+        })?;
+        let earlier = match declared.qualifier.is_some() || declared.args.is_some() {
+            true => self.member(scope, &name, Wanted::Any)?,
+            false => self.own(scope, &name, Wanted::Any),
+        };
+        let id = match earlier {
+            Some(Meaning::Variable(id))
+                if declared.qualifier.is_some() || self.variables[id].scope == scope =>
+            {
+                id
+            }
+            Some(Meaning::Unread(fault)) => return Err(fault.inherited()),
+            Some(meaning) if declared.args.is_some() || variable.ty.is_none() => {
+                let term = self.denote(&name, meaning, declared.args.clone())?;
+                let entity = self.entity_of(term)?;
+                let Entity::Variable(id) = entity else {
+                    self.record(entity);
+                    return Ok(());
+                };
+                if matches!(head, Head::Specialization) {
+                    self.variables[id].ty = variable.ty;
+                }
+                id
+            }
+            _ if declared.qualifier.is_some()
+                && (!self.reads_text() || matches!(self.scopes[scope].body, Body::Complete)) =>
+            {
+                return Err(self.missing_member(scope, &name));
+            }
+            _ => {
+                let is_listed = !variable.field && self.scopes[scope].kind == ScopeKind::Class;
+                let id = self.variables.add(variable);
+                self.declare(scope, &name, Meaning::Variable(id));
+                self.scopes[scope].entities.extend(is_listed.then_some(Entity::Variable(id)));
+                id
+            }
+        };
+        if !self.variables[id].field {
+            if let Some(mut text) = initializer.filter(|_| is_constant) {
+                text.scope = if declared.qualifier.is_some() { scope } else { text.scope };
+                self.variables[id].initializer = Initializer::Deferred(text);
+            }
+            self.variables[id].linkage.place = declared.place;
+            self.record(Entity::Variable(id));
+        }
+        Ok(())
+    }
+
+    fn variable_template(
+        &mut self,
+        variable: Variable,
+        pattern: Option<Pattern>,
+        declared: &Declared,
+        parameters: &alloc::sync::Arc<[Parameter]>,
+    ) -> Outcome<()> {
+        let (scope, name, ty) = (variable.scope, variable.name.clone(), variable.ty);
+        let Some(args) = &declared.args else {
+            let kind = TemplateKind::Variable(self.variables.add(variable));
+            let id = self.add_template(scope, &name, parameters, kind)?;
+            self.templates[id].definition = pattern.or(self.templates[id].definition.take());
+            return Ok(());
+        };
+        let template = self.member(scope, &name, Wanted::Any)?;
+        let Some(meaning) = template else { return Err(self.missing_member(scope, &name)) };
+        let applied = self.denote(&name, meaning, Some(args.clone()))?;
+        let (id, args) = self.specialized(applied)?;
+        match (&self.templates[id].kind, pattern) {
+            (&TemplateKind::Variable(primary), Some(pattern))
+                if self.variables[primary].ty == ty =>
+            {
+                self.templates[id].partials.push((args, pattern));
+            }
+            _ => {
+                self.templates[id].unread = Some(fault!(
+                    Unknown,
+                    "a specialization of `{name}` with another type is not supported"
+                ))
+            }
+        }
+        Ok(())
+    }
+
+    /// The function or variable that an expression names.
+    pub(in crate::decl) fn entity_of(&mut self, expression: Term) -> Outcome<Entity> {
+        match *self.form(self.unspelled(expression)) {
+            Form::Unary("&", operand) => self.entity_of(operand),
+            Form::Variable(id) if !self.variables[id].field => Ok(Entity::Variable(id)),
+            Form::Functions(..) => self.only_function(expression).map(Entity::Function),
+            _ => refuse!(Invalid, "this is not a function or a variable, and has no symbol"),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! What is known without an include. Each name has a scrap of C++, which is read only when a
+//! lookup finds nothing else, so a text's own declarations win and start-up costs nothing.
+
+mod gpu;
+mod macros;
+mod platform;
+mod standard;
+
+use alloc::string::String;
+
+pub(super) use macros::{Predefined, predefined};
+
+use super::error::{Outcome, refuse};
+use super::lex::{Preprocessor, Tokens};
+use super::model::{ScopeId, ScopeKind};
+use super::unit::{Context, Mode};
+use super::{Language, Unit};
+
+impl Unit {
+    pub(super) fn is_std(&self, scope: ScopeId) -> bool {
+        let scope = &self.scopes[scope];
+        scope.parent == Some(self.global)
+            && scope.kind != ScopeKind::Class
+            && scope.name.as_deref() == Some("std")
+    }
+
+    /// Declares `name`, if it is built in to `scope` and was not sought before.
+    pub(super) fn load_prelude(&mut self, scope: ScopeId, name: &str) -> Outcome<bool> {
+        let in_std = self.ancestry(scope).any(|scope| self.is_std(scope));
+        if !in_std && scope != self.global || self.loaded.contains(&(in_std, name.into())) {
+            return Ok(false);
+        }
+        let Some(text) = self.prelude_text(in_std, name)? else { return Ok(false) };
+        self.loaded.insert((in_std, name.into()));
+        let mut tokens = Preprocessor::default().run(&text, &self.settings)?;
+        for token in alloc::sync::Arc::get_mut(&mut tokens).into_iter().flatten() {
+            token.place.line = 0;
+        }
+        let context = Context::at(self.global, Mode::Prelude);
+        self.nested(|unit| {
+            unit.within(context, |unit| unit.translation_unit(Tokens::new(&tokens)))
+        })?;
+        Ok(true)
+    }
+
+    fn prelude_text(&self, in_std: bool, name: &str) -> Outcome<Option<String>> {
+        let (target, language) = (self.settings.target, self.settings.language);
+        if in_std {
+            return Ok(standard::text(name, target));
+        }
+        if language == Language::Cuda
+            && self.preprocessor.includes_hip
+            && gpu::vector(name).is_some()
+        {
+            refuse!(
+                Unknown,
+                "`{name}` is one type in CUDA and another in HIP, whose header is included here; say which with -x"
+            );
+        }
+        Ok(gpu::text(name, language).or_else(|| platform::text(name, target)))
+    }
+}
+
+/// The text in the first row of `table` that lists `name`, with the name in place of `$`.
+fn row(table: &[(&str, &str)], name: &str) -> Option<String> {
+    let (_, text) =
+        table.iter().find(|(names, _)| names.split(' ').any(|listed| listed == name))?;
+    Some(text.replace('$', name))
+}

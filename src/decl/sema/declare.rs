@@ -1,0 +1,257 @@
+//! Entering names in scopes, and telling a new entity from one that is declared again.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::Wanted;
+use crate::decl::error::{Fault, Outcome, refuse};
+use crate::decl::lex::Name;
+use crate::decl::model::*;
+use crate::decl::unit::{Mode, too_deep};
+use crate::decl::{Language, Unit};
+
+impl Unit {
+    pub(in crate::decl) fn new_scope(
+        &mut self,
+        kind: ScopeKind,
+        name: Option<Name>,
+        parent: ScopeId,
+    ) -> Outcome<ScopeId> {
+        self.spend(4)?;
+        let depth = self.scopes[parent].depth + 1;
+        if depth >= self.settings.limits.depth {
+            return Err(too_deep());
+        }
+        let (instantiated, parent) = (self.scopes[parent].instantiated, Some(parent));
+        Ok(self.scopes.add(Scope {
+            kind,
+            name,
+            parent,
+            outer: parent,
+            depth,
+            instantiated,
+            ..Scope::default()
+        }))
+    }
+
+    pub(in crate::decl) fn new_block(&mut self, outer: ScopeId) -> Outcome<ScopeId> {
+        self.new_scope(ScopeKind::Block, None, outer)
+    }
+
+    fn entry(&mut self, scope: ScopeId, name: &Name) -> &mut Entry {
+        self.clock += 1;
+        let since = if self.context.mode == Mode::Prelude { 0 } else { self.clock };
+        let members = &mut self.scopes[scope].members;
+        members.entry(name.clone()).or_insert_with(|| Entry { since, ..Entry::default() })
+    }
+
+    pub(in crate::decl) fn declare(&mut self, scope: ScopeId, name: &Name, meaning: Meaning) {
+        self.entry(scope, name).ordinary = Some(meaning);
+    }
+
+    pub(in crate::decl) fn declare_tag(
+        &mut self,
+        scope: ScopeId,
+        name: &Name,
+        tag: ScopeId,
+    ) -> Outcome<()> {
+        let meaning = Meaning::Term(self.term(Form::Tag(tag))?);
+        self.entry(scope, name).tag = Some(meaning);
+        Ok(())
+    }
+
+    /// Changes the overloads of `name` in `scope`.
+    pub(in crate::decl) fn overload(
+        &mut self,
+        scope: ScopeId,
+        name: &Name,
+        change: impl FnOnce(&mut Overloads),
+    ) {
+        let entry = self.entry(scope, name);
+        let mut overloads = match entry.ordinary.take() {
+            Some(Meaning::Functions(overloads)) => overloads,
+            Some(Meaning::Unread(fault)) => {
+                Arc::new(Overloads { functions: Vec::new(), unread: Some(fault) })
+            }
+            _ => Arc::default(),
+        };
+        change(Arc::make_mut(&mut overloads));
+        entry.ordinary = Some(Meaning::Functions(overloads));
+    }
+
+    /// Notes that a refused declaration may have declared `name`, or specialized it.
+    pub(in crate::decl) fn mark_unread(&mut self, scope: ScopeId, name: &Name, fault: &Fault) {
+        if let Some(template) = self.own_template(scope, name) {
+            self.templates[template].unread = Some(fault.clone());
+            return;
+        }
+        match self.own(scope, name, Wanted::Any) {
+            Some(Meaning::Functions(_)) => {
+                self.overload(scope, name, |set| set.unread = Some(fault.clone()))
+            }
+            Some(Meaning::Term(term)) => {
+                if let Some(class) =
+                    self.tag_of(term).filter(|&class| self.scopes[class].parent == Some(scope))
+                    && matches!(self.scopes[class].body, Body::Absent | Body::Open)
+                {
+                    self.scopes[class].body = Body::Broken(fault.clone());
+                }
+            }
+            Some(_) => {}
+            None => self.declare(scope, name, Meaning::Unread(fault.clone())),
+        }
+    }
+
+    /// The namespace `name` in `parent`, which is made if it is new.
+    pub(in crate::decl) fn open_namespace(
+        &mut self,
+        parent: ScopeId,
+        name: Option<&Name>,
+        inline: bool,
+    ) -> Outcome<ScopeId> {
+        let key = name.cloned().unwrap_or_else(|| "(anonymous namespace)".into());
+        let homes = if name.is_some() { self.inline_set(parent)? } else { Vec::from([parent]) };
+        for home in homes {
+            if let Some(Meaning::Namespace(known)) = self.own(home, &key, Wanted::Any) {
+                (self.scopes[known].kind, self.scopes[known].assumed) =
+                    (ScopeKind::Namespace, false);
+                if inline && !self.scopes[known].inline {
+                    self.scopes[known].inline = true;
+                    self.scopes[home].inline_namespaces.push(known);
+                }
+                return Ok(known);
+            }
+        }
+        let namespace = self.new_scope(ScopeKind::Namespace, name.cloned(), parent)?;
+        self.scopes[namespace].inline = inline;
+        if inline {
+            self.scopes[parent].inline_namespaces.push(namespace);
+        } else if name.is_none() {
+            self.scopes[parent].using_directives.push(namespace);
+        }
+        self.declare(parent, &key, Meaning::Namespace(namespace));
+        Ok(namespace)
+    }
+
+    /// What tells a function from its overloads, template parameters aside.
+    fn overload_key(
+        &mut self,
+        scope: ScopeId,
+        function: &Function,
+    ) -> Outcome<(ScopeId, FunctionName, Term)> {
+        let ty = self.canonical(function.ty.clone()?);
+        let Some(signature) = self.signature(ty).cloned() else {
+            refuse!(Invalid, "expected a function")
+        };
+        let result = match function.parameters {
+            Some(_) => signature.result,
+            None => self.builtin(Builtin::Void)?,
+        };
+        let ty = self.term(Form::Function(Signature {
+            result,
+            noexcept: None,
+            convention: None,
+            ..signature
+        }))?;
+        Ok((scope, function.name.clone(), ty))
+    }
+
+    /// The function in `scope` that `function` declares again.
+    pub(in crate::decl) fn earlier_function(
+        &mut self,
+        scope: ScopeId,
+        function: &Function,
+    ) -> Outcome<Option<FunctionId>> {
+        let key = self.overload_key(scope, function)?;
+        self.spend(self.overloads.get(&key).map_or(0, Vec::len))?;
+        let is_same =
+            |&id: &FunctionId| match (&self.functions[id].parameters, &function.parameters) {
+                (Some(these), Some(those)) => Parameter::all_match(these, those),
+                (these, those) => these.is_none() && those.is_none(),
+            };
+        Ok(self.overloads.get(&key).and_then(|known| known.iter().copied().find(is_same)))
+    }
+
+    pub(in crate::decl) fn add_function(&mut self, function: Function) -> Outcome<FunctionId> {
+        let (key, scope, name) =
+            (self.overload_key(function.scope, &function)?, function.scope, function.name.key());
+        let is_template = function.parameters.is_some();
+        let id = self.functions.add(function);
+        self.overloads.entry(key).or_default().push(id);
+        self.overload(scope, &name, |overloads| overloads.functions.push(id));
+        if !is_template && self.scopes[scope].kind == ScopeKind::Class {
+            self.scopes[scope].entities.push(Entity::Function(id));
+        }
+        Ok(id)
+    }
+
+    /// Adds what a later declaration says. The first decides the type as written, and linkage.
+    pub(in crate::decl) fn redeclare_function(&mut self, id: FunctionId, later: Function) {
+        let function = &mut self.functions[id];
+        function.kernel |= later.kernel;
+        function.body = function.body.take().or(later.body);
+        function.linkage.label = function.linkage.label.take().or(later.linkage.label);
+        if let (Some(parameters), Some(later)) = (&mut function.parameters, later.parameters) {
+            *parameters = with_defaults(parameters, &later);
+        }
+    }
+
+    /// Whether a variable of type `ty` is internal unless it is declared `extern` or `inline`.
+    pub(in crate::decl) fn is_internal_constant(&self, ty: Term) -> bool {
+        let qualifiers = self.qualifiers(ty);
+        self.settings.language != Language::OpenCl
+            && qualifiers.has(Qualifiers::CONST)
+            && !qualifiers.has(Qualifiers::VOLATILE)
+    }
+
+    /// Declares a template, or adds the defaults of another declaration of it.
+    pub(in crate::decl) fn add_template(
+        &mut self,
+        scope: ScopeId,
+        name: &Name,
+        parameters: &Arc<[Parameter]>,
+        kind: TemplateKind,
+    ) -> Outcome<TemplateId> {
+        if let Some(id) = self.own_template(scope, name) {
+            let template = &mut self.templates[id];
+            if !Parameter::all_match(&template.parameters, parameters) {
+                refuse!(Invalid, "`{name}` was declared with other template parameters");
+            }
+            template.parameters = with_defaults(&template.parameters, parameters);
+            return Ok(id);
+        }
+        let unread = match self.own(scope, name, Wanted::Any) {
+            Some(Meaning::Unread(fault)) => Some(fault),
+            _ => None,
+        };
+        let id = self.templates.add(Template {
+            name: name.clone(),
+            scope,
+            parameters: parameters.clone(),
+            kind,
+            abi_tags: Vec::new(),
+            definition: None,
+            partials: Vec::new(),
+            unread,
+        });
+        let term = self.term(Form::Template(id))?;
+        self.declare(scope, name, Meaning::Term(term));
+        Ok(id)
+    }
+
+    /// Reports that the text being read declares `entity`.
+    pub(in crate::decl) fn record(&mut self, entity: Entity) {
+        if !self.context.quiet {
+            self.found.push(Ok(entity));
+            self.symbolless = None;
+        }
+    }
+}
+
+fn with_defaults(earlier: &[Parameter], later: &[Parameter]) -> Arc<[Parameter]> {
+    let merge = |(earlier, later): (&Parameter, &Parameter)| Parameter {
+        default: earlier.default.clone().or_else(|| later.default.clone()),
+        ..earlier.clone()
+    };
+    earlier.iter().zip(later).map(merge).collect()
+}

@@ -1,0 +1,358 @@
+//! Integer constant expressions.
+
+use crate::decl::Unit;
+use crate::decl::error::{Fault, Outcome, fault, refuse};
+use crate::decl::model::*;
+
+/// A value of an integer or enumeration type.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::decl) struct Constant {
+    pub ty: Term,
+    pub value: i128,
+}
+
+fn overflow() -> Fault {
+    fault!(Invalid, "this constant expression overflows")
+}
+
+/// `value`, reduced to an integer of that many bits.
+fn wrapped(value: i128, (bits, signed): (u32, bool)) -> Outcome<i128> {
+    match (bits, signed) {
+        (1, _) => Ok((value != 0).into()),
+        (128, false) if value < 0 => refuse!(Unknown, "this value is too large to work with"),
+        (_, true) => Ok(value << (128 - bits) >> (128 - bits)),
+        (_, false) => Ok(((value as u128) << (128 - bits) >> (128 - bits)) as i128),
+    }
+}
+
+impl Unit {
+    /// The width and signedness of an integer type.
+    pub(in crate::decl) fn integer_range(&self, builtin: Builtin) -> Option<(u32, bool)> {
+        let target = self.settings.target;
+        let long = target.long_size() as u32 * 8;
+        Some(match builtin {
+            Builtin::Bool => (1, false),
+            Builtin::Char => (8, !target.is_arm_linux()),
+            Builtin::SignedChar => (8, true),
+            Builtin::UnsignedChar | Builtin::Char8 => (8, false),
+            Builtin::Short => (16, true),
+            Builtin::UnsignedShort | Builtin::Char16 => (16, false),
+            Builtin::Int => (32, true),
+            Builtin::UnsignedInt | Builtin::Char32 => (32, false),
+            Builtin::Long => (long, true),
+            Builtin::UnsignedLong => (long, false),
+            Builtin::LongLong => (64, true),
+            Builtin::UnsignedLongLong => (64, false),
+            Builtin::Int128 => (128, true),
+            Builtin::UnsignedInt128 => (128, false),
+            Builtin::WideChar if target.is_windows() => (16, false),
+            Builtin::WideChar => (32, !target.is_arm_linux()),
+            _ => return None,
+        })
+    }
+
+    pub(in crate::decl) fn holds(&self, builtin: Builtin, value: i128) -> bool {
+        self.integer_range(builtin).is_some_and(|range| wrapped(value, range) == Ok(value))
+    }
+
+    /// The integer type that `ty` is, or that an enumeration is stored as.
+    pub(in crate::decl) fn integer_type(&self, ty: Term) -> Option<Builtin> {
+        match *self.form(self.unqualified(ty)) {
+            Form::Builtin(builtin) => self.integer_range(builtin).map(|_| builtin),
+            Form::Tag(scope) if self.scopes[scope].kind == ScopeKind::Enum => {
+                self.scopes[scope].underlying.map_or(Some(Builtin::Int), |ty| self.integer_type(ty))
+            }
+            _ => None,
+        }
+    }
+
+    pub(in crate::decl) fn cast_constant(&mut self, value: i128, ty: Term) -> Outcome<Constant> {
+        let ty = self.unqualified(ty);
+        match self.integer_type(ty).and_then(|builtin| self.integer_range(builtin)) {
+            Some(range) => Ok(Constant { ty, value: wrapped(value, range)? }),
+            // What the type is stored as is not known, and no symbol will be made of it.
+            None if self.tag_of(ty).is_some_and(|tag| self.scopes[tag].assumed)
+                && self.context.mode == crate::decl::unit::Mode::Query =>
+            {
+                Ok(Constant { ty, value })
+            }
+            None => refuse!(Unknown, "only integers and enumerations are evaluated"),
+        }
+    }
+
+    /// The type that an operand of type `ty` is computed in.
+    pub(super) fn promoted(&self, ty: Term) -> Outcome<Builtin> {
+        let Some(builtin) = self.integer_type(ty) else {
+            refuse!(Unknown, "only integers and enumerations are evaluated");
+        };
+        let is_open_enum = self.tag_of(ty).is_some_and(|tag| self.scopes[tag].irregular);
+        Ok(match (builtin, self.integer_range(builtin)) {
+            (_, Some((..32, _))) | (Builtin::WideChar, Some((_, true))) => Builtin::Int,
+            (Builtin::UnsignedInt, _) if is_open_enum => Builtin::Int,
+            (Builtin::WideChar | Builtin::Char32, _) => Builtin::UnsignedInt,
+            _ => builtin,
+        })
+    }
+
+    /// The usual arithmetic conversions.
+    pub(super) fn common_type(&self, a: Term, b: Term) -> Outcome<Builtin> {
+        use Builtin::*;
+        const RANKS: [[Builtin; 2]; 4] = [
+            [Int, UnsignedInt],
+            [Long, UnsignedLong],
+            [LongLong, UnsignedLongLong],
+            [Int128, UnsignedInt128],
+        ];
+        let (a, b) = (self.promoted(a)?, self.promoted(b)?);
+        let rank = |ty| RANKS.iter().position(|pair| pair.contains(&ty)).unwrap_or(0);
+        let (low, high) = if rank(a) <= rank(b) { (a, b) } else { (b, a) };
+        let needs_unsigned = match (self.integer_range(low), self.integer_range(high)) {
+            (Some((low_bits, false)), Some((high_bits, _))) => low_bits == high_bits,
+            _ => false,
+        };
+        Ok(if needs_unsigned { RANKS[rank(high)][1] } else { high })
+    }
+
+    pub(in crate::decl) fn evaluate(&mut self, expression: Term) -> Outcome<Constant> {
+        match *self.form(expression) {
+            Form::Integer(ty, value) => Ok(Constant { ty, value }),
+            _ if self.is_dependent(expression) => refuse!(Unknown, "this value is not yet known"),
+            _ => self.nested(|unit| unit.compute(expression)),
+        }
+    }
+
+    fn compute(&mut self, expression: Term) -> Outcome<Constant> {
+        match self.form(expression).clone() {
+            Form::Variable(id) => self.variable_value(id).and_then(|value| self.evaluate(value)),
+            Form::Unary(operator @ ("+" | "-" | "~" | "!"), operand) => {
+                self.unary(operator, operand)
+            }
+            Form::Unary("()", operand) => self.evaluate(operand),
+            Form::Binary(operator, left, right) => self.binary(operator, left, right),
+            Form::Conditional(test, then, otherwise) => {
+                let chosen = if self.evaluate(test)?.value != 0 { then } else { otherwise };
+                let value = self.evaluate(chosen)?.value;
+                let ty = self.type_of(expression).and_then(|ty| self.decayed(ty))?;
+                self.cast_constant(value, ty)
+            }
+            Form::Cast(_, ty, operands) => match (&operands[..], self.tag_of(ty)) {
+                ([], Some(class)) if self.scopes[class].kind == ScopeKind::Class => {
+                    self.constant_object(class)
+                }
+                ([], _) => self.cast_constant(0, ty),
+                ([operand], _) => {
+                    let value = self.evaluate(*operand)?.value;
+                    self.cast_constant(value, ty)
+                }
+                _ => refuse!(Unknown, "only integers and enumerations are evaluated"),
+            },
+            Form::Measure(measure, operand) => {
+                let ty =
+                    if self.sort(operand) == Sort::Type { operand } else { self.type_of(operand)? };
+                let layout = self.layout(ty)?;
+                let bytes = if measure == Measure::Size { layout.size } else { layout.alignment };
+                Ok(Constant { ty: self.builtin(self.size_type())?, value: bytes.into() })
+            }
+            Form::Call(callee, args) => self.call(callee, &args),
+            Form::Trait(name, args) => {
+                self.test_trait(&name, &args).and_then(|holds| self.truth(holds))
+            }
+            Form::Argument { .. } => refuse!(Invalid, "a function's parameter is not a constant"),
+            _ => refuse!(Unknown, "only integers and enumerations are evaluated"),
+        }
+    }
+
+    /// The value of an object of a class like `std::integral_constant`.
+    fn constant_object(&mut self, class: ScopeId) -> Outcome<Constant> {
+        if let Some(Meaning::Functions(conversions)) =
+            self.member(class, "(conversion)", super::Wanted::Any)?
+            && let ([only], None) = (&conversions.functions[..], &conversions.unread)
+        {
+            return self.run(*only, &[]);
+        }
+        refuse!(Unknown, "objects of class `{}` are not evaluated", self.scope_name(class))
+    }
+
+    fn truth(&mut self, value: bool) -> Outcome<Constant> {
+        Ok(Constant { ty: self.builtin(Builtin::Bool)?, value: value.into() })
+    }
+
+    /// The result of an operation in `builtin`, which wraps only if that is unsigned.
+    fn result(&mut self, builtin: Builtin, value: Option<i128>) -> Outcome<Constant> {
+        let (value, ty) = (value.ok_or_else(overflow)?, self.builtin(builtin)?);
+        let constant = self.cast_constant(value, ty)?;
+        match self.integer_range(builtin) {
+            Some((_, true)) if constant.value != value => Err(overflow()),
+            _ => Ok(constant),
+        }
+    }
+
+    fn unary(&mut self, operator: &str, operand: Term) -> Outcome<Constant> {
+        let Constant { ty, value } = self.evaluate(operand)?;
+        let value = match operator {
+            "!" => return self.truth(value == 0),
+            "-" => value.checked_neg(),
+            "~" => Some(!value),
+            _ => Some(value),
+        };
+        self.result(self.promoted(ty)?, value)
+    }
+
+    fn binary(&mut self, operator: &str, left: Term, right: Term) -> Outcome<Constant> {
+        let left = self.evaluate(left)?;
+        if let "&&" | "||" = operator {
+            let is_decided = (left.value != 0) == (operator == "||");
+            let value = if is_decided { left.value } else { self.evaluate(right)?.value };
+            return self.truth(value != 0);
+        }
+        let right = self.evaluate(right)?;
+        match operator {
+            "," => return Ok(right),
+            "[]" => refuse!(Unknown, "the elements of arrays are not evaluated"),
+            "<<" | ">>" => return self.shift(operator, left, right.value),
+            _ => {}
+        }
+        let common = self.common_type(left.ty, right.ty)?;
+        let ty = self.builtin(common)?;
+        let (a, b) =
+            (self.cast_constant(left.value, ty)?.value, self.cast_constant(right.value, ty)?.value);
+        let value = match operator {
+            "==" => return self.truth(a == b),
+            "!=" => return self.truth(a != b),
+            "<" => return self.truth(a < b),
+            ">" => return self.truth(a > b),
+            "<=" => return self.truth(a <= b),
+            ">=" => return self.truth(a >= b),
+            "/" | "%" if b == 0 => refuse!(Invalid, "this constant expression divides by zero"),
+            "|" => Some(a | b),
+            "^" => Some(a ^ b),
+            "&" => Some(a & b),
+            "+" => a.checked_add(b),
+            "-" => a.checked_sub(b),
+            "*" if !self.holds(common, -1) && common != Builtin::UnsignedInt128 => {
+                Some(a.wrapping_mul(b))
+            }
+            "*" => a.checked_mul(b),
+            "/" => a.checked_div(b),
+            _ => a.checked_rem(b),
+        };
+        self.result(common, value)
+    }
+
+    fn shift(&mut self, operator: &str, left: Constant, count: i128) -> Outcome<Constant> {
+        let promoted = self.promoted(left.ty)?;
+        let bits = self.integer_range(promoted).map_or(0, |(bits, _)| bits);
+        if !(0..bits.into()).contains(&count) {
+            refuse!(Invalid, "a value of {bits} bits cannot be shifted by {count}");
+        }
+        let ty = self.builtin(promoted)?;
+        self.cast_constant(
+            if operator == "<<" { left.value << count } else { left.value >> count },
+            ty,
+        )
+    }
+
+    /// The value of a constant, which is worked out when it is first needed.
+    pub(in crate::decl) fn variable_value(&mut self, id: VariableId) -> Outcome<Term> {
+        let Variable { name, initializer, instance, ty: declared, .. } = self.variables[id].clone();
+        let text = match (&initializer, instance) {
+            (Initializer::Evaluated(value), _) => return value.clone(),
+            (Initializer::Evaluating, _) => {
+                refuse!(Unknown, "the value of `{name}` depends on itself")
+            }
+            (Initializer::Deferred(text), _) => Some(text.clone()),
+            (Initializer::Absent, Some((template, args))) => {
+                self.definition_for(template, &args)?
+            }
+            (Initializer::Absent, None) => None,
+        };
+        let Some(text) = text else {
+            refuse!(Unknown, "`{name}` is not a constant with a known value")
+        };
+        self.variables[id].initializer = Initializer::Evaluating;
+        let value = self.replay(&text, |unit, input| {
+            let (_, expression) = unit.initializer_value(input)?;
+            let Constant { ty, value } = unit.evaluate(expression)?;
+            let ty = match declared {
+                Some(declared) if !unit.has_placeholder(declared)? => declared,
+                _ => ty,
+            };
+            let Constant { ty, value } = unit.cast_constant(value, ty)?;
+            unit.term(Form::Integer(ty, value))
+        });
+        self.variables[id].initializer = match &value {
+            Err(fault) if fault.is_limit() => initializer,
+            _ => Initializer::Evaluated(value.clone()),
+        };
+        value
+    }
+
+    /// `expression` as the argument of a template parameter of type `ty`.
+    pub(super) fn converted_constant(&mut self, expression: Term, ty: Term) -> Outcome<Term> {
+        let expression = self.unspelled(expression);
+        let ty = match self.form(self.unqualified(ty)) {
+            Form::Auto { .. } => self.type_of(expression).and_then(|ty| self.decayed(ty))?,
+            _ => self.adjusted(ty)?,
+        };
+        match (self.form(ty), self.form(expression).clone()) {
+            (
+                Form::Pointer(_) | Form::MemberPointer { .. } | Form::Builtin(Builtin::Nullptr),
+                Form::Null(_),
+            ) => self.term(Form::Null(ty)),
+            (Form::Pointer(_) | Form::MemberPointer { .. } | Form::Reference(..), _) => {
+                self.address_constant(expression, ty)
+            }
+            _ => {
+                let given = self.evaluate(expression)?;
+                let converted = self.cast_constant(given.value, ty)?;
+                let is_scoped = self.tag_of(given.ty).is_some_and(|tag| self.scopes[tag].scoped);
+                if given.ty != ty && (is_scoped || self.tag_of(ty).is_some()) {
+                    refuse!(Invalid, "this template argument has the wrong enumeration type");
+                }
+                if converted.value != given.value {
+                    refuse!(Invalid, "{} does not fit the template parameter's type", given.value);
+                }
+                self.term(Form::Integer(ty, converted.value))
+            }
+        }
+    }
+
+    /// A template argument that points or refers to a function or a variable.
+    fn address_constant(&mut self, expression: Term, ty: Term) -> Outcome<Term> {
+        let (operand, has_ampersand) = match *self.form(expression) {
+            Form::Unary("&", operand) => (self.unspelled(operand), true),
+            _ => (expression, false),
+        };
+        let (target, is_reference) = match *self.form(ty) {
+            Form::Reference(target, _) => (target, true),
+            Form::Pointer(target) | Form::MemberPointer { member: target, .. } => (target, false),
+            _ => (ty, false),
+        };
+        let (entity, actual) = match *self.form(operand) {
+            Form::Variable(id) if has_ampersand != is_reference => {
+                (operand, self.variable_type(id)?)
+            }
+            Form::Functions(..) => {
+                let function = self.function_of_type(operand, target)?;
+                let actual = self.functions[function].ty.clone()?;
+                (self.term(Form::Functions([function].into(), None))?, actual)
+            }
+            _ => refuse!(Unknown, "this address is not supported as a template argument"),
+        };
+        // Where the address has to be converted, the symbol spells the conversion.
+        if self.canonical(actual) != target {
+            refuse!(
+                Unknown,
+                "an address of another type than the template parameter's is not supported"
+            );
+        }
+        if is_reference { Ok(entity) } else { self.term(Form::Unary("&", entity)) }
+    }
+
+    pub(in crate::decl) fn unspelled(&self, expression: Term) -> Term {
+        match *self.form(expression) {
+            Form::Spelled { meaning, .. } => meaning,
+            _ => expression,
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! What an entity takes on from the scopes and types that it mentions: linkage and ABI tags.
+
+use alloc::vec::Vec;
+
+use hashbrown::HashSet;
+
+use crate::decl::Unit;
+use crate::decl::error::Outcome;
+use crate::decl::lex::Name;
+use crate::decl::model::*;
+
+/// The scopes and entities that some terms mention, however deeply.
+#[derive(Default)]
+struct Mentioned {
+    scopes: HashSet<ScopeId>,
+    templates: Vec<TemplateId>,
+    entities: Vec<Entity>,
+}
+
+impl Unit {
+    pub(in crate::decl) fn linkage(&self, entity: Entity) -> &Linkage {
+        match entity {
+            Entity::Function(id) => &self.functions[id].linkage,
+            Entity::Variable(id) => &self.variables[id].linkage,
+        }
+    }
+
+    /// The scope of an entity, and its template arguments.
+    pub(in crate::decl) fn home(&self, entity: Entity) -> (ScopeId, Option<List>) {
+        match entity {
+            Entity::Function(id) => {
+                let Function { scope, instance, .. } = &self.functions[id];
+                (*scope, instance.as_ref().map(|(_, args)| args.clone()))
+            }
+            Entity::Variable(id) => {
+                let Variable { scope, instance, .. } = &self.variables[id];
+                (*scope, instance.as_ref().map(|(_, args)| args.clone()))
+            }
+        }
+    }
+
+    fn mentioned(&mut self, scope: Option<ScopeId>, mut terms: Vec<Term>) -> Outcome<Mentioned> {
+        let (mut found, mut seen) = (Mentioned::default(), HashSet::new());
+        let mut scopes = Vec::from_iter(scope);
+        loop {
+            self.spend(1)?;
+            if let Some(scope) = scopes.pop() {
+                if found.scopes.insert(scope) {
+                    let Scope { parent, instance, .. } = &self.scopes[scope];
+                    scopes.extend(parent);
+                    terms.extend(instance.iter().flat_map(|(_, args)| args.iter()));
+                }
+                continue;
+            }
+            let Some(term) = terms.pop() else { return Ok(found) };
+            let entity = match *self.form(term) {
+                _ if !seen.insert(term) => continue,
+                Form::Variable(id) => Entity::Variable(id),
+                Form::Functions(ref functions, None) if functions.len() == 1 => {
+                    Entity::Function(functions[0])
+                }
+                Form::Tag(scope) => {
+                    scopes.push(scope);
+                    continue;
+                }
+                Form::Template(id) => {
+                    found.templates.push(id);
+                    scopes.push(self.templates[id].scope);
+                    continue;
+                }
+                Form::Guarded(meaning, _) => {
+                    terms.push(meaning);
+                    continue;
+                }
+                ref form => {
+                    form.for_each_child(|child| terms.push(child));
+                    continue;
+                }
+            };
+            let (scope, args) = self.home(entity);
+            found.entities.push(entity);
+            scopes.push(scope);
+            terms.extend(args.iter().flat_map(|args| args.iter()));
+        }
+    }
+
+    pub(in crate::decl) fn is_anonymous_namespace(&self, scope: ScopeId) -> bool {
+        let Scope { kind, name, parent, .. } = &self.scopes[scope];
+        *kind == ScopeKind::Namespace && name.is_none() && parent.is_some()
+    }
+
+    pub(in crate::decl) fn in_anonymous_namespace(&self, scope: ScopeId) -> bool {
+        self.ancestry(scope).any(|scope| self.is_anonymous_namespace(scope))
+    }
+
+    /// Whether `ty` is or mentions a type that no other translation unit can name.
+    pub(in crate::decl) fn is_local_type(&mut self, ty: Term) -> Outcome<bool> {
+        let mentioned = self.mentioned(None, Vec::from([ty]))?;
+        Ok(self.any_local(&mentioned))
+    }
+
+    fn any_local(&self, mentioned: &Mentioned) -> bool {
+        let is_unnamed = |&scope: &ScopeId| {
+            let Scope { name, parent, .. } = &self.scopes[scope];
+            name.is_none()
+                && parent.is_some_and(|parent| self.scopes[parent].kind == ScopeKind::Namespace)
+        };
+        mentioned.scopes.iter().any(is_unnamed)
+            || mentioned.entities.iter().any(|&entity| self.linkage(entity).internal)
+    }
+
+    /// Whether no other translation unit can name the entity.
+    pub(in crate::decl) fn is_internal(&mut self, entity: Entity) -> Outcome<bool> {
+        let Linkage { internal, extern_c, .. } = *self.linkage(entity);
+        if internal || extern_c {
+            return Ok(internal);
+        }
+        let (scope, args) = self.home(entity);
+        let mut terms = args.map_or_else(Vec::new, |args| args.to_vec());
+        terms.extend(match entity {
+            Entity::Function(id) => self.functions[id].ty.clone().ok(),
+            Entity::Variable(id) => self.variables[id].ty,
+        });
+        let mentioned = self.mentioned(Some(scope), terms)?;
+        Ok(self.any_local(&mentioned))
+    }
+
+    fn tags_in(&mut self, scope: Option<ScopeId>, terms: Vec<Term>) -> Outcome<Vec<Name>> {
+        let Mentioned { scopes, templates, entities } = self.mentioned(scope, terms)?;
+        let of_scopes = scopes.iter().flat_map(|&scope| &self.scopes[scope].abi_tags);
+        let of_templates = templates.iter().flat_map(|&id| &self.templates[id].abi_tags);
+        let of_entities = entities.iter().flat_map(|&entity| &self.linkage(entity).abi_tags);
+        Ok(of_scopes.chain(of_templates).chain(of_entities).cloned().collect())
+    }
+
+    /// An entity's own tags, and those in `hidden` that neither its name nor `shown` has.
+    pub(in crate::decl) fn abi_tags(
+        &mut self,
+        entity: Entity,
+        hidden: Option<Term>,
+        shown: &[Term],
+    ) -> Outcome<Vec<Name>> {
+        let mut tags = self.tags_in(None, Vec::from_iter(hidden))?;
+        if !tags.is_empty() {
+            let (scope, args) = self.home(entity);
+            let shown =
+                shown.iter().chain(args.iter().flat_map(|args| args.iter())).copied().collect();
+            let shown: HashSet<Name> = self.tags_in(Some(scope), shown)?.into_iter().collect();
+            tags.retain(|tag| !shown.contains(tag));
+        }
+        tags.extend_from_slice(&self.linkage(entity).abi_tags);
+        Ok(tags)
+    }
+}

@@ -1,0 +1,16 @@
+//! The rules of the language: lookup, types, templates and constants.
+
+mod calls;
+mod classes;
+mod declare;
+mod deduce;
+mod evaluate;
+mod layout;
+mod linkage;
+mod lookup;
+mod substitute;
+mod templates;
+mod types;
+
+pub(super) use evaluate::Constant;
+pub(super) use lookup::Wanted;
