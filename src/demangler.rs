@@ -4,11 +4,11 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::explain::Explanation;
-use crate::gpu::{Extent, Origin, Reader, Role};
+use crate::gpu::{Extent, Origin, Reader, Role, write_entity};
 use crate::options::Options;
 use crate::short::shorten;
 use crate::support::{Error, ErrorKind, Output};
-use crate::symbol::{Symbol, write_entity};
+use crate::symbol::Symbol;
 
 /// Demangles one symbol with the default options. For many, keep a [`Demangler`].
 ///
@@ -112,8 +112,8 @@ impl Demangler {
         is_symbol.then_some(self.text.as_bytes())
     }
 
-    /// The role of `symbol`, and no text. Parameters are skipped where they cannot change the
-    /// answer, so a fault in them may go unnoticed.
+    /// The role of `symbol`, and no text. It reads no more of a mangled name than can change the
+    /// answer, so `Ok` does not say that the name is valid.
     ///
     /// ```
     /// use kmangle::{Demangler, Role};
@@ -122,12 +122,16 @@ impl Demangler {
     /// # Ok::<(), kmangle::Error>(())
     /// ```
     pub fn role(&mut self, symbol: impl AsRef<[u8]>) -> Result<Role, Error> {
-        self.reader.read(symbol.as_ref(), &self.options, Extent::Name)?;
+        let symbol = symbol.as_ref();
+        if !self.options.strip_underscore && self.reader.glance.is_plain(symbol) {
+            return Ok(Role::Plain);
+        }
+        self.reader.read(symbol, &self.options, Extent::Name)?;
         Ok(self.reader.role())
     }
 
-    /// What [`Symbol::entity`] gives, or `""` if there is none. It skips parameters as
-    /// [`role`](Self::role) does.
+    /// What [`Symbol::entity`] gives, or `""` if there is none. Parameters are skipped, so a
+    /// fault in them may go unnoticed.
     ///
     /// ```
     /// let mut demangler = kmangle::Demangler::default();
@@ -137,11 +141,13 @@ impl Demangler {
     pub fn entity(&mut self, symbol: impl AsRef<[u8]>) -> Result<&str, Error> {
         let symbol = symbol.as_ref();
         self.reader.read(symbol, &self.options, Extent::Name)?;
-        self.text.reset(true);
-        let options = Options { params: false, ..self.options.clone() };
-        self.reader.print_entity(symbol, &options, &mut self.text)?;
         self.entity.clear();
-        write_entity(&self.text, &mut self.entity);
+        if !self.reader.write_simple_entity(&self.options, &mut self.entity) {
+            self.text.reset(true);
+            let options = Options { params: false, ..self.options.clone() };
+            self.reader.print_entity(symbol, &options, &mut self.text)?;
+            write_entity(&self.text, &mut self.entity);
+        }
         as_str(&self.entity, symbol)
     }
 

@@ -9,7 +9,7 @@ use core::str::FromStr;
 use crate::demangler::Demangler;
 use crate::gpu::{Abi, Reader, Role};
 use crate::options::Options;
-use crate::support::{Error, Mark, Output, Region};
+use crate::support::{Error, Mark, Region};
 
 /// A part of a symbol's text.
 ///
@@ -271,25 +271,5 @@ impl FromStr for Symbol {
 
     fn from_str(symbol: &str) -> Result<Self, Error> {
         Self::parse(symbol)
-    }
-}
-
-/// Appends the names that are reached through scopes alone, joined by `::`.
-pub(crate) fn write_entity(text: &Output, entity: &mut Vec<u8>) {
-    let mut deepest = 0;
-    for mark in text.outline() {
-        if mark.depth > deepest {
-            continue;
-        }
-        deepest = mark.depth + u32::from(mark.region == Region::Scope);
-        if mark.region == Region::Name {
-            if !entity.is_empty() {
-                entity.extend_from_slice(b"::");
-            }
-            entity.extend_from_slice(match &text.as_bytes()[mark.range.clone()] {
-                b"`anonymous namespace'" => b"(anonymous namespace)",
-                name => name,
-            });
-        }
     }
 }

@@ -203,7 +203,14 @@ pub(crate) const GLOBAL_CONSTRUCTORS: Form =
 pub(crate) const GLOBAL_DESTRUCTORS: Form =
     platform("_GLOBAL__D_*", "global destructors keyed to ");
 
-/// Names that belong to a whole module and have no entity. nvcc mangles some of them.
+/// Identifiers that belong to a whole module. nvcc compiles them as C++, so they come mangled.
+pub(crate) static MODULE_IDENTIFIERS: &[Form] = &[
+    registration("__sti____cudaRegisterAll"),
+    registration("__nv_cudaEntityRegisterCallback"),
+    registration("__cudaFatCubinHandle"),
+];
+
+/// Names that belong to a whole module and have no entity.
 pub(crate) static MODULE_NAMES: &[Form] = &[
     registration("__hip_module_ctor"),
     registration("__hip_module_dtor"),
@@ -226,11 +233,6 @@ pub(crate) static MODULE_NAMES: &[Form] = &[
     registration("__fatbinwrap_{module}"),
     registration("__cudaRegisterLinkedBinary__nv_{hash}"),
     registration("__cudaRegisterLinkedBinary_{module}"),
-    registration("__sti____cudaRegisterAll"),
-    registration("__nv_cudaEntityRegisterCallback"),
-    registration("__cudaFatCubinHandle"),
-    registration("__fatDeviceText"),
-    registration("__clang_gpu_used_external"),
     registration(".offloading.entry_name"),
     registration(".omp_offloading.{text}"),
     gpu(".hip.{text}", "registration").role(Registration),

@@ -1,10 +1,13 @@
 //! The GPU layer: the decorations that toolchains put on and around names of either ABI.
 
 mod abi;
+mod candidates;
 pub(crate) mod cross_abi;
 pub(crate) mod cuid;
+mod entity;
 mod form;
 pub(crate) mod forms;
+mod glance;
 mod nvcc;
 mod pattern;
 mod peel;
@@ -18,6 +21,7 @@ mod trees;
 
 pub use abi::Abi;
 pub use cuid::CuidRecipe;
+pub(crate) use entity::write_entity;
 pub(crate) use form::{Form, Layer, Origin};
 pub(crate) use nvcc::{is_module_id, tu_namespace};
 pub(crate) use pattern::Values;

@@ -1,7 +1,5 @@
 //! What nvcc puts deep inside an Itanium name: a stub's variables, and namespaces for one TU.
 
-use memchr::memmem::Finder;
-
 use super::form::{Form, Layer};
 use super::forms::{ANONYMOUS_NAMESPACE, INTERNAL_NAMESPACE, STUB_GUARD, STUB_STATIC};
 use super::pattern::Values;
@@ -10,17 +8,6 @@ use super::trees::Root;
 use crate::itanium::tables::Special;
 use crate::itanium::tree::{Id, Node, Tree};
 use crate::support::{Error, Limits};
-
-/// A quick test for the few symbols whose tree is worth searching for nvcc's namespaces.
-#[derive(Clone, Debug)]
-pub(super) struct TuNamespaces(Finder<'static>);
-
-impl Default for TuNamespaces {
-    fn default() -> Self {
-        // What `_INTERNAL_` and `_GLOBAL__N__` have in common.
-        Self(Finder::new("AL_"))
-    }
-}
 
 impl Reader {
     /// Whether `root` is a function's static variable, or a guard variable.
@@ -45,9 +32,8 @@ impl Reader {
             _ => (&STUB_STATIC, root),
         };
         if let Node::Local { function, .. } = tree[name]
-            && let Some(stub) = self.reserved_identifier(symbol, Root::Itanium(function))
-            && let Some(variable) = self.trees.identifier(Root::Itanium(name))
-            && let Some(variable) = self.locate(symbol, variable)
+            && let Some(stub) = self.reserved_identifier(Root::Itanium(function))
+            && let Some(variable) = tree.identifier(name).map(|variable| self.locate(variable))
             && self.read_nvcc_stub(symbol, stub, limits)?
         {
             let values = Values { text: variable, ..Values::default() };
@@ -81,7 +67,7 @@ impl Reader {
     #[inline]
     pub(super) fn read_tu_namespaces(&mut self, symbol: &[u8]) {
         if matches!(self.core, Core::Mangled(Root::Itanium(_)))
-            && self.tu_namespaces.0.find(symbol).is_some()
+            && self.glance.may_have_tu_namespace(symbol)
         {
             self.search_tu_namespaces(symbol);
         }
@@ -99,9 +85,9 @@ impl Reader {
             }
             first = first.or(Some((form, text)));
         }
-        let layer = first.and_then(|(form, text)| {
-            form.match_whole(symbol, self.locate(symbol, &self.trees.itanium[text])?)
-        });
+        // An identifier that has lost a prefix is no longer in the symbol.
+        let first = first.filter(|&(_, text)| self.locate(text).end <= symbol.len());
+        let layer = first.and_then(|(form, text)| form.match_whole(symbol, self.locate(text)));
         let id = |layer: &Layer| &symbol[layer.values.tu_id.clone()];
         if let Some(layer) = layer.filter(|new| self.layers.iter().all(|old| id(old) != id(new))) {
             self.layers.push(layer);

@@ -48,10 +48,10 @@ impl Hole {
         };
         let end = match self {
             Self::Number | Self::Line => run(0, u8::is_ascii_digit)?,
-            Self::Hash => run(0, u8::is_ascii_hexdigit)?,
+            Self::Hash => run(0, is_hex_digit)?,
             Self::File => {
-                let device = run(0, u8::is_ascii_hexdigit).filter(|&n| text.get(n) == Some(&b'_'));
-                run(device? + 1, u8::is_ascii_hexdigit)?
+                let device = run(0, is_hex_digit).filter(|&n| text.get(n) == Some(&b'_'));
+                run(device? + 1, is_hex_digit)?
             }
             Self::Module | Self::Text => run(0, |&b| b.is_ascii_alphanumeric() || b == b'_')?,
             Self::Kernel => kernel_end(text)?,
@@ -77,14 +77,19 @@ impl Hole {
         match self {
             Self::Number | Self::Line => run(text.len(), u8::is_ascii_digit),
             Self::Hash => {
-                let last = run(text.len(), u8::is_ascii_hexdigit)?;
+                let last = run(text.len(), is_hex_digit)?;
                 let has_two_parts = text.len() - last == 8 && text[..last].ends_with(b"_");
-                let first = has_two_parts.then(|| run(last - 1, u8::is_ascii_hexdigit));
+                let first = has_two_parts.then(|| run(last - 1, is_hex_digit));
                 Some(first.flatten().unwrap_or(last))
             }
             _ => Some(memmem::rfind(text, before)? + before.len()).filter(|&at| at < text.len()),
         }
     }
+}
+
+/// Toolchains write ids in lower case. Many mangled names end in `E`.
+pub(super) const fn is_hex_digit(byte: &u8) -> bool {
+    matches!(byte, b'0'..=b'9' | b'a'..=b'f')
 }
 
 /// The `$` that ends the kernel in `<kernel>$<callee>`. The one in clang's `3$_0` does not.

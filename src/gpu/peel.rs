@@ -3,8 +3,9 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::candidates::candidates;
 use super::form::{Form, Layer, Origin, Shown};
-use super::forms::{ANY_UNDERSCORE, AROUND_NAMES, MODULE_NAMES, OTHER_SUFFIX};
+use super::forms::{ANY_UNDERSCORE, MODULE_NAMES, OTHER_SUFFIX};
 use super::pattern::Values;
 use crate::support::{Error, ErrorKind};
 
@@ -51,7 +52,7 @@ impl Peeler<'_> {
             }
             if mangled.is_none()
                 && self.knows_gpu
-                && let Some(layer) = module_name(self.symbol, &rest)
+                && let Some(layer) = whole_name(MODULE_NAMES, self.symbol, &rest)
             {
                 layers.push(layer);
                 return Ok(Inside::Module(rest));
@@ -122,57 +123,22 @@ fn push_merging_suffixes(layers: &mut Vec<Layer>, layer: Layer) {
     }
 }
 
-/// Reads `symbol[name]` as one of the names that belong to a whole module.
-pub(super) fn module_name(symbol: &[u8], name: &Range<usize>) -> Option<Layer> {
-    MODULE_NAMES.iter().find_map(|form| form.match_whole(symbol, name.clone()))
+/// Reads `symbol[name]` as one of `forms`, which have no name inside.
+pub(super) fn whole_name(
+    forms: &'static [Form],
+    symbol: &[u8],
+    name: &Range<usize>,
+) -> Option<Layer> {
+    forms.iter().find_map(|form| form.match_whole(symbol, name.clone()))
 }
 
-/// Whether a symbol that starts with a mangled name may have a GPU decoration after it.
-pub(super) fn may_have_gpu_suffix(symbol: &[u8]) -> bool {
-    memchr::memchr2(b'.', b'$', symbol).is_some()
-        || symbol.starts_with(b"_") && memchr::memchr(b'@', symbol).is_some()
-        || candidates(symbol).any(|form| form.origin != Origin::Platform && form.is_on(symbol))
-}
-
-/// A set of positions in `AROUND_NAMES`.
-type Forms = u128;
-
-/// The forms whose first two bytes and last byte agree with `name`, in the order of the table.
-fn candidates(name: &[u8]) -> impl Iterator<Item = &'static Form> {
-    static FIRST: [Forms; 256] = forms_by_byte(Some(0));
-    static SECOND: [Forms; 256] = forms_by_byte(Some(1));
-    static LAST: [Forms; 256] = forms_by_byte(None);
-    let mut forms = match *name {
-        [first, second, ..] => {
-            FIRST[first as usize] & SECOND[second as usize] & LAST[name[name.len() - 1] as usize]
-        }
-        _ => 0,
+/// Whether a symbol that starts with a mangled name may have a decoration after it.
+pub(super) fn may_have_suffix(symbol: &[u8]) -> bool {
+    let has_separator = match symbol.first() {
+        // `@` and `$` are letters of MSVC's alphabet.
+        Some(b'?') => memchr::memchr(b'.', symbol).is_some(),
+        _ => memchr::memchr3(b'.', b'$', b'@', symbol).is_some(),
     };
-    core::iter::from_fn(move || {
-        let form = AROUND_NAMES.get(forms.trailing_zeros() as usize)?;
-        forms &= forms - 1;
-        Some(form)
-    })
-}
-
-/// For each byte, the forms that allow it at `position` of the prefix, or else as the last byte.
-const fn forms_by_byte(position: Option<usize>) -> [Forms; 256] {
-    assert!(AROUND_NAMES.len() < Forms::BITS as usize);
-    let mut table = [0; 256];
-    let mut cell = 0;
-    while cell < AROUND_NAMES.len() * 256 {
-        let (index, byte) = (cell / 256, cell as u8);
-        let (prefix, suffix) = (AROUND_NAMES[index].prefix.0, AROUND_NAMES[index].suffix.0);
-        let allowed = match (position, suffix.as_bytes()) {
-            (Some(at), _) if at < prefix.len() => {
-                prefix.as_bytes()[at] == byte || prefix.as_bytes()[at] == b'{'
-            }
-            (None, [.., b'{', b'n', b'}']) => byte.is_ascii_digit(),
-            (None, [.., last]) => *last == byte || *last == b'}',
-            _ => true,
-        };
-        table[byte as usize] |= (allowed as Forms) << index;
-        cell += 1;
-    }
-    table
+    has_separator
+        || candidates(symbol).any(|form| form.origin != Origin::Platform && form.is_on(symbol))
 }

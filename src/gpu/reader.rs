@@ -4,16 +4,14 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use memchr::memmem;
-
 use super::form::{Layer, Origin};
-use super::forms::{self, NVCC_STUB, ON_IDENTIFIERS};
-use super::nvcc::TuNamespaces;
-use super::peel::{Inside, Peeler, may_have_gpu_suffix, module_name};
+use super::forms::{self, MODULE_IDENTIFIERS, NVCC_STUB, ON_IDENTIFIERS};
+use super::glance::Glance;
+use super::peel::{Inside, Peeler, may_have_suffix, whole_name};
 use super::trees::{Root, Trees};
 use super::{Abi, Role, rust};
 use crate::options::{Gpu, Options, Style};
-use crate::support::{Error, ErrorKind, Limits, Output};
+use crate::support::{Error, ErrorKind, Limits, Output, Span};
 
 /// How much of a mangled name is wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +44,7 @@ pub(crate) struct Reader {
     pub trees: Trees,
     /// Where the name that the tree was parsed from starts.
     pub(super) tree_start: usize,
-    pub(super) tu_namespaces: TuNamespaces,
+    pub glance: Glance,
     pub(super) scratch: Vec<u8>,
     /// For the kernel that is named in a clone.
     kernel: Option<Box<(Reader, Output)>>,
@@ -79,7 +77,7 @@ impl Reader {
         self.layers.clear();
         let mut parsed = None;
         if !options.strip_underscore {
-            let name_will_do = extent == Extent::Name && !may_have_gpu_suffix(symbol);
+            let name_will_do = extent == Extent::Name && !may_have_suffix(symbol);
             let extent = if name_will_do { Extent::Name } else { Extent::Whole };
             parsed = self.trees.parse(symbol, extent, &options.limits)?;
             if let Some((root, end)) = parsed
@@ -170,7 +168,7 @@ impl Reader {
             Core::Mangled(Root::Itanium(root)) if self.is_local(*root) => {
                 return self.read_stub_variable(symbol, *root, limits);
             }
-            Core::Mangled(root) => self.reserved_identifier(symbol, *root),
+            Core::Mangled(root) => self.reserved_identifier(*root),
             _ => None,
         };
         identifier.map_or(Ok(()), |name| self.read_reserved_identifier(symbol, name, limits))
@@ -178,9 +176,9 @@ impl Reader {
 
     /// Where the entity's own identifier is, if it starts with two underscores.
     #[inline]
-    pub(super) fn reserved_identifier(&self, symbol: &[u8], root: Root) -> Option<Range<usize>> {
-        let identifier = self.trees.identifier(root).filter(|name| name.starts_with(b"__"))?;
-        self.locate(symbol, identifier)
+    pub(super) fn reserved_identifier(&self, root: Root) -> Option<Range<usize>> {
+        let (identifier, span) = self.trees.identifier(root)?;
+        identifier.starts_with(b"__").then(|| self.locate(span))
     }
 
     fn read_reserved_identifier(
@@ -205,7 +203,7 @@ impl Reader {
                 self.unwrap_parameters();
             }
             self.layers.push(layer);
-        } else if let Some(layer) = module_name(symbol, &identifier) {
+        } else if let Some(layer) = whole_name(MODULE_IDENTIFIERS, symbol, &identifier) {
             self.core = Core::Module;
             self.layers.push(layer);
         }
@@ -233,9 +231,9 @@ impl Reader {
     }
 
     /// Where an identifier of the tree is spelled in the symbol.
-    pub(super) fn locate(&self, symbol: &[u8], identifier: &[u8]) -> Option<Range<usize>> {
-        let start = self.tree_start + memmem::find(&symbol[self.tree_start..], identifier)?;
-        Some(start..start + identifier.len())
+    pub(super) fn locate(&self, identifier: Span) -> Range<usize> {
+        let start = self.tree_start + identifier.start as usize;
+        start..start + identifier.len as usize
     }
 
     /// Reads `kernel`, which a clone names, with a reader and a buffer of its own.

@@ -125,7 +125,7 @@ fn no_two_decorations_print_alike() {
 
 #[test]
 fn names_of_a_module_have_no_entity() {
-    for form in MODULE_NAMES {
+    for form in MODULE_NAMES.iter().chain(MODULE_IDENTIFIERS) {
         let symbol = Symbol::parse(put_on(form, "", "ab12", 3)).unwrap();
         assert_eq!((symbol.entity(), symbol.role()), (None, form.role.unwrap_or(Role::Plain)));
     }
@@ -135,7 +135,9 @@ fn names_of_a_module_have_no_entity() {
 fn the_grammar_has_every_spelling() {
     let grammar = include_str!("../../grammar/gpu.ebnf");
     let is_in_grammar = |text: &str| grammar.contains(text.trim_matches(['.', '_']));
-    for form in AROUND_NAMES.iter().chain(ON_IDENTIFIERS).chain(MODULE_NAMES) {
+    for form in
+        AROUND_NAMES.iter().chain(ON_IDENTIFIERS).chain(MODULE_NAMES).chain(MODULE_IDENTIFIERS)
+    {
         for pattern in [form.prefix.0, form.suffix.0] {
             assert!(pattern.split(['{', '}']).step_by(2).all(is_in_grammar), "{pattern}");
         }

@@ -3,7 +3,7 @@
 use super::{Abi, Extent};
 use crate::itanium::tree::Node;
 use crate::options::{Options, Style};
-use crate::support::{Error, Limits, Output};
+use crate::support::{Error, Limits, Output, Span};
 use crate::{itanium, msvc};
 
 /// A parsed name, in one of the [`Trees`].
@@ -88,12 +88,19 @@ impl Trees {
         }
     }
 
-    /// The entity's own identifier. Operators and special names have none.
+    /// The entity's own identifier, and where it is in the text that was parsed. Operators and
+    /// special names have none.
     #[inline]
-    pub fn identifier(&self, root: Root) -> Option<&[u8]> {
+    pub fn identifier(&self, root: Root) -> Option<(&[u8], Span)> {
         match root {
-            Root::Itanium(root) => Some(&self.itanium[self.itanium.identifier(root)?]),
-            Root::Msvc(root) => self.msvc.entity_identifier(root),
+            Root::Itanium(root) => {
+                self.itanium.identifier(root).map(|span| (&self.itanium[span], span))
+            }
+            Root::Msvc(root) => {
+                let path = self.msvc.entity_path(root)?;
+                let span = msvc_identifier(&self.msvc, *self.msvc[path].first()?)?;
+                Some((&self.msvc[span], span))
+            }
         }
     }
 
@@ -133,4 +140,11 @@ impl Trees {
             }
         }
     }
+}
+
+/// The identifier that a piece of a path is, or is a template of.
+pub(super) fn msvc_identifier(tree: &msvc::Tree, piece: msvc::tree::NodeId) -> Option<Span> {
+    use msvc::tree::Node;
+    let name = if let Node::Template { name, .. } = tree[piece] { name } else { piece };
+    if let Node::Identifier(text) = tree[name] { Some(text) } else { None }
 }
