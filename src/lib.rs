@@ -13,6 +13,7 @@ mod explain;
 mod filter;
 mod gpu;
 mod itanium;
+mod mangler;
 mod msvc;
 mod options;
 mod short;
@@ -25,6 +26,7 @@ pub use explain::Explanation;
 #[cfg(feature = "std")]
 pub use filter::Filter;
 pub use gpu::{Abi, CuidRecipe, Role};
+pub use mangler::{MangleError, MangleErrorKind, MangleOptions, Mangled, Mangler, mangle};
 pub use options::{Gpu, Options, Style};
 pub use support::{Error, ErrorKind, Limits};
 pub use symbol::{Part, Symbol};

@@ -87,8 +87,13 @@ impl Command {
         words.find(|word| names.split(' ').any(|name| name == *word))
     }
 
+    /// The last option that is one of `names`.
+    pub(super) fn last_of(&self, names: &[&str]) -> Option<&str> {
+        self.options.iter().map(|option| option.word.as_str()).rfind(|word| names.contains(word))
+    }
+
     /// The last value of an option that is written `short value`, `long value` or `long=value`.
-    fn value_of(&self, short: &str, long: &str) -> Option<&str> {
+    pub(super) fn value_of(&self, short: &str, long: &str) -> Option<&str> {
         self.options.iter().rev().find_map(|option| match option.word.as_str() {
             word if word == short || word == long => option.value.as_deref(),
             word => word.strip_prefix(long)?.strip_prefix('='),

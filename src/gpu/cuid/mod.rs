@@ -4,6 +4,7 @@
 //! itself a hash of the source path and of the driver's arguments, in the driver's own spelling.
 
 mod command;
+mod compilation;
 mod error;
 mod options;
 #[cfg(test)]
@@ -15,6 +16,7 @@ use alloc::string::String;
 use md5::{Digest, Md5};
 
 use command::Command;
+pub(crate) use compilation::Compilation;
 pub(crate) use error::CommandError;
 
 /// How a clang release works out the default CUID.

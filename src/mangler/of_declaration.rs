@@ -1,0 +1,275 @@
+//! From C++ to families of symbols.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::family::{Family, Name};
+use super::traits::{Kind, Linkage};
+use super::{MangleError, MangleErrorKind, Mangled, Mangler};
+use crate::decl::{self, Description, Entity, Language, Settings, Side, Space, Unit, Variant};
+use crate::gpu::{Role, forms};
+
+const VARIANTS: [(Variant, Role); 3] = [
+    (Variant::Complete, Role::Complete),
+    (Variant::Base, Role::Base),
+    (Variant::Deleting, Role::Deleting),
+];
+
+/// The header, and what has been read of it in each language that an input has called for.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Declarations {
+    header: Option<String>,
+    header_has_kernels: bool,
+    units: Vec<(Language, Unit)>,
+}
+
+impl Declarations {
+    pub fn has_header(&self) -> bool {
+        self.header.is_some()
+    }
+}
+
+impl Mangler {
+    /// Makes the declarations of `header` known to later inputs, in place of any earlier header.
+    /// One that cannot be read is an error only for the inputs that need it.
+    ///
+    /// ```
+    /// let mut mangler = kmangle::Mangler::new(Default::default())?;
+    /// mangler.set_header("typedef float real;");
+    /// assert_eq!(mangler.mangle("__global__ void fill(real*);")?.symbol(), "_Z4fillPf");
+    /// # Ok::<(), kmangle::MangleError>(())
+    /// ```
+    pub fn set_header(&mut self, header: &str) {
+        self.declarations = Declarations {
+            header: Some(header.into()),
+            header_has_kernels: decl::has_kernel_keyword(header),
+            units: Vec::new(),
+        };
+    }
+
+    /// As [`set_header`](Self::set_header), and gives the symbols of all the header's functions and
+    /// variables, or why not. What has no symbol in the role that was asked for is left out.
+    ///
+    /// ```
+    /// let mut mangler = kmangle::Mangler::new(Default::default())?;
+    /// let symbols = mangler.read_header("__global__ void a(int); __global__ void b(float);");
+    /// assert_eq!(symbols[1].clone()?.symbol(), "_Z1bf");
+    /// # Ok::<(), kmangle::MangleError>(())
+    /// ```
+    pub fn read_header(&mut self, header: &str) -> Vec<Result<Mangled, MangleError>> {
+        self.set_header(header);
+        let language = self.language_of("");
+        let mut unit = self.empty_unit(language);
+        let mut symbols = Vec::new();
+        for entity in unit.read_header(header) {
+            match entity {
+                Ok(entity) => self.list(&mut unit, entity, language, &mut symbols),
+                Err(error) => symbols.push(Err(MangleError::of_declaration(error))),
+            }
+        }
+        self.declarations.units.push((language, unit));
+        symbols.retain(|it| !it.as_ref().is_err_and(|it| it.kind() == MangleErrorKind::NoSuchRole));
+        symbols
+    }
+
+    /// The symbol of a template instance or another name in the header, written as for
+    /// `nvrtcAddNameExpression`.
+    ///
+    /// ```
+    /// let mut mangler = kmangle::Mangler::new(Default::default())?;
+    /// mangler.set_header("template<class T, int N> __global__ void tile(T*);");
+    /// assert_eq!(mangler.instantiate("tile<float, 2*2>")?.symbol(), "_Z4tileIfLi4EEvPT_");
+    /// # Ok::<(), kmangle::MangleError>(())
+    /// ```
+    pub fn instantiate(&mut self, expression: &str) -> Result<Mangled, MangleError> {
+        let language = self.language_of("");
+        let mut unit = self.take_unit(language);
+        let entity = unit.instantiate(expression).map_err(MangleError::of_declaration);
+        let mangled = entity.and_then(|entity| self.of_entity(&mut unit, entity, None, language));
+        self.declarations.units.push((language, unit));
+        mangled
+    }
+
+    pub(super) fn of_declaration(&mut self, input: &str) -> Result<Mangled, MangleError> {
+        let language = self.language_of(input);
+        let mut unit = self.take_unit(language);
+        // What an input declares is not seen by the next.
+        self.declarations.units.push((language, unit.clone()));
+        let entity = unit.read_input(input).map_err(MangleError::of_declaration)?;
+        self.of_entity(&mut unit, entity, None, language)
+    }
+
+    fn language_of(&self, input: &str) -> Language {
+        let options = &self.options;
+        let is_cuda = || {
+            options.rdc
+                || matches!(options.role, Some(Role::Device | Role::Externalized | Role::Stub))
+                || self.declarations.header_has_kernels
+                || decl::has_kernel_keyword(input)
+        };
+        let by_default = || if is_cuda() { Language::Cuda } else { Language::Cpp };
+        self.options.implied_language().unwrap_or_else(by_default)
+    }
+
+    fn empty_unit(&self, language: Language) -> Unit {
+        let (target, options) = (self.options.target.unwrap_or_default(), &self.options);
+        Unit::new(Settings {
+            target,
+            language,
+            source: options.source.clone(),
+            limits: options.limits,
+        })
+    }
+
+    /// The unit that has read the header in `language`. The caller gives it back.
+    fn take_unit(&mut self, language: Language) -> Unit {
+        let units = &mut self.declarations.units;
+        if let Some(index) = units.iter().position(|(read_as, _)| *read_as == language) {
+            return units.swap_remove(index).1;
+        }
+        let mut unit = self.empty_unit(language);
+        if let Some(header) = &self.declarations.header {
+            unit.read_header(header);
+        }
+        unit
+    }
+
+    /// Adds the symbol of `entity` to `symbols`, or one for each variant of a constructor.
+    fn list(
+        &mut self,
+        unit: &mut Unit,
+        entity: Entity,
+        language: Language,
+        symbols: &mut Vec<Result<Mangled, MangleError>>,
+    ) {
+        let Description { variants, line, column, .. } = unit.describe(entity);
+        let names_variant = VARIANTS.iter().any(|&(_, role)| self.options.role == Some(role));
+        let listed = if self.options.all || names_variant { 1 } else { variants.len() };
+        for &variant in variants.iter().take(listed) {
+            let mangled = self.of_entity(unit, entity, Some(variant), language);
+            symbols.push(mangled.map_err(|error| error.at(line, column)));
+        }
+    }
+
+    fn of_entity(
+        &mut self,
+        unit: &mut Unit,
+        entity: Entity,
+        variant: Option<Variant>,
+        language: Language,
+    ) -> Result<Mangled, MangleError> {
+        let description = unit.describe(entity);
+        let variant = variant.or(description.variants.first().copied()).unwrap_or(Variant::Only);
+        let is_offloaded = matches!(language, Language::Cuda | Language::Hip);
+        let usual = match description.kind {
+            decl::Kind::Kernel => Role::Device,
+            decl::Kind::Variable(space) if is_offloaded && space != Space::Host => Role::Device,
+            _ => Role::Plain,
+        };
+        let role = self.options.role.unwrap_or(usual);
+        let mut declared = Declared { mangler: self, unit, entity, variant };
+        let family = declared.family(&description, language, role)?;
+        let mangled = self.of_family(&family, Ok(role))?;
+        Ok(Mangled { declared: Some(description.name), ..mangled })
+    }
+}
+
+/// One variant of a declared entity.
+struct Declared<'a> {
+    mangler: &'a mut Mangler,
+    unit: &'a mut Unit,
+    entity: Entity,
+    variant: Variant,
+}
+
+impl Declared<'_> {
+    /// The family, with no more names worked out than `role` can need.
+    fn family(
+        &mut self,
+        description: &Description,
+        language: Language,
+        role: Role,
+    ) -> Result<Family, MangleError> {
+        let kind = match description.kind {
+            decl::Kind::Kernel => Kind::Kernel,
+            decl::Kind::Function => Kind::Function,
+            decl::Kind::Variable(_) => Kind::Variable,
+        };
+        let linkage = if description.internal { Linkage::Internal } else { Linkage::External };
+        let host = self.lower(Side::Host, self.variant, "");
+        let mut family = Family::new(kind, linkage, host.clone().map(|host| host.name));
+        if let Ok(host) = host {
+            (family.underscore, family.host_suffix) = (host.prefix, host.suffix);
+        }
+        (family.language, family.declared) = (Some(language), Some(description.kind));
+        family.is_nvcc = self.mangler.options.nvcc;
+        if role == Role::Plain && !self.mangler.options.all {
+            return Ok(family);
+        }
+        if language != Language::OpenCl {
+            self.add_device_names(&mut family);
+        }
+        for (variant, variant_role) in VARIANTS {
+            // MSVC has one constructor, which serves as either.
+            let is_structor = description.variants != [Variant::Only];
+            let is_asked = variant_role == role && is_structor && variant != Variant::Deleting;
+            if is_asked || description.variants.contains(&variant) {
+                let Lowered { prefix, name, suffix } = self.lower(Side::Host, variant, "")?;
+                let prefix = if name.starts_with('?') { "" } else { prefix };
+                family.given.push((variant_role, [prefix, &name, &suffix].concat()));
+            }
+        }
+        Ok(family)
+    }
+
+    fn add_device_names(&mut self, family: &mut Family) {
+        family.device = self.name(Side::Device, "");
+        if family.is_nvcc {
+            let editor = &mut self.mangler.editor;
+            family.device = family.device.clone().and_then(|name| editor.nvcc_device_name(&name));
+        } else if family.kind == Kind::Kernel {
+            family.stub = Some(self.name(Side::Host, forms::STUB.prefix.0));
+        }
+        if let (Some(Language::Cuda), Kind::Kernel, Ok(device)) =
+            (family.language, family.kind, &family.device)
+        {
+            family.parameters = self.mangler.editor.parameter_count(device);
+        }
+    }
+
+    fn name(&mut self, side: Side, identifier_prefix: &str) -> Name {
+        Ok(self.lower(side, self.variant, identifier_prefix)?.name)
+    }
+
+    fn lower(
+        &mut self,
+        side: Side,
+        variant: Variant,
+        identifier_prefix: &str,
+    ) -> Result<Lowered, MangleError> {
+        let Mangler { options, editor, .. } = &mut *self.mangler;
+        let lowered = self.unit.lower(self.entity, side, variant, identifier_prefix);
+        let decl::Lowered { name, mut prefix, suffix } =
+            lowered.map_err(MangleError::of_declaration)?;
+        let name = match (name, options.renames.as_slice()) {
+            (decl::Name::Label(name), _)
+            | (decl::Name::C(name) | decl::Name::Mangled(name), []) => name,
+            (decl::Name::C(name) | decl::Name::Mangled(name), renames) => {
+                editor.renamed(&name, renames)?
+            }
+        };
+        // An MSVC name takes no underscore, but what is built around it does.
+        if name.starts_with('?') {
+            prefix = options.target.unwrap_or_default().symbol_prefix();
+        }
+        Ok(Lowered { prefix, name, suffix })
+    }
+}
+
+/// A name, and what the platform puts around it.
+#[derive(Clone)]
+struct Lowered {
+    prefix: &'static str,
+    name: String,
+    suffix: String,
+}

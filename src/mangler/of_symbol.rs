@@ -1,0 +1,236 @@
+//! What one symbol tells of its whole family.
+
+use alloc::string::String;
+
+use super::MangleError;
+use super::editor::Editor;
+use super::family::Family;
+use super::options::{MangleOptions, is_nvcc_id};
+use super::traits::{self, Kind, Linkage};
+use crate::decl::Language;
+use crate::gpu::{Core, Layer, Role, Root, forms};
+
+const FROM_MSVC: &str = "an MSVC name shows neither `static` nor ABI tags: \
+    assuming external linkage and no tags";
+const FROM_NVCC_STUB: &str =
+    "nvcc's stub does not show `extern \"C\"`: assuming that the kernel has C++ linkage";
+const FROM_NVCC_TEMPLATE: &str = "nvcc makes the stub of every template static: assuming that \
+    the template is not. Without RDC its host function has an `L` all the same";
+const FROM_NVCC_WRAPPER: &str = "nvcc's wrapper is static and takes each parameter by reference: \
+    assuming that the kernel is not and does not. Without RDC its host function has an `L`";
+
+/// What the decorations around a name say.
+#[derive(Default)]
+struct Evidence {
+    kind: Option<Kind>,
+    language: Option<Language>,
+    is_nvcc: bool,
+}
+
+impl Family {
+    pub fn of_symbol(
+        symbol: &str,
+        options: &MangleOptions,
+        editor: &mut Editor,
+    ) -> Result<Self, MangleError> {
+        editor.load(symbol)?;
+        let mut family = Self::new(Kind::Unknown, Linkage::Unknown, Ok(String::new()));
+        family.read_decorations(symbol, options, editor);
+        let (outer, limits) = (editor.reader.layers.len(), editor.limits());
+        editor.reader.read_identifier(symbol.as_bytes(), &limits)?;
+        let mut evidence = Evidence { is_nvcc: options.nvcc, ..Evidence::default() };
+        editor.reader.layers.iter().for_each(|layer| evidence.add(symbol, layer));
+        let on_identifier = editor.reader.layers[outer..].to_vec();
+        family.read_host_name(symbol, &on_identifier, options, editor)?;
+        family.read_device_name(evidence, options, editor)?;
+        Ok(family)
+    }
+
+    fn read_decorations(&mut self, symbol: &str, options: &MangleOptions, editor: &Editor) {
+        let layers = &editor.reader.layers;
+        for (index, layer) in layers.iter().enumerate() {
+            let Some(role) = layer.form.role else { continue };
+            // After a clash, what is built on a block goes on its new name.
+            let renumbered = layers[..index].last().filter(|outer| {
+                matches!(role, Role::BlockInvoke | Role::BlockKernel)
+                    && forms::RENUMBERED
+                        .take_off(symbol.as_bytes(), outer.outer.clone())
+                        .is_some_and(|it| it.inner == layer.outer)
+            });
+            let name = &symbol[renumbered.unwrap_or(layer).outer.clone()];
+            match role {
+                Role::BlockInvoke => _ = self.block.get_or_insert(name.into()),
+                _ => self.given.push((role, name.into())),
+            }
+            if role == Role::Externalized {
+                self.tu_id = Some(symbol[layer.values.tu_id.clone()].into());
+            }
+        }
+        let has_underscore = layers.iter().any(|layer| layer.form.is(&forms::UNDERSCORE));
+        self.underscore = match options.target {
+            Some(target) => target.symbol_prefix(),
+            None if has_underscore => "_",
+            None => "",
+        };
+        let mut suffixes = editor.reader.suffixes(symbol.as_bytes()).map(|range| &symbol[range]);
+        self.host_suffix = suffixes.find(|it| it.starts_with(".__uniq.")).unwrap_or("").into();
+    }
+
+    /// `on_identifier` has what was taken off the entity's identifier.
+    fn read_host_name(
+        &mut self,
+        symbol: &str,
+        on_identifier: &[Layer],
+        options: &MangleOptions,
+        editor: &mut Editor,
+    ) -> Result<(), MangleError> {
+        let base = &symbol[editor.reader.base.clone()];
+        let is = |form| on_identifier.last().is_some_and(|layer| layer.form.is(form));
+        let host = match (editor.reader.core.clone(), on_identifier) {
+            (_, [stub]) if is(&forms::NVCC_STUB) => {
+                self.stub = Some(Ok(base.into()));
+                return self.read_nvcc_kernel(&symbol[stub.inner.clone()], base, editor);
+            }
+            (_, [_, stub]) => {
+                self.given.push((Role::StubData, base.into()));
+                let enclosing = editor.enclosing_function(base)?;
+                self.stub = Some(Ok(enclosing.clone()));
+                return self.read_nvcc_kernel(&symbol[stub.inner.clone()], &enclosing, editor);
+            }
+            (Core::Mangled(Root::Itanium(root)), _) if is(&forms::NVCC_WRAPPER) => {
+                self.stub = Some(Ok(base.into()));
+                self.assumption = Some(FROM_NVCC_WRAPPER);
+                editor.encode_edited(root, false)?
+            }
+            (Core::Mangled(root), [_]) => editor.encode(root)?,
+            (Core::C(name), [_]) => symbol[name].into(),
+            // On a platform that adds an underscore, a bare C name is the host's symbol.
+            (Core::C(_), _) if base == symbol && options.target.is_some() => base
+                .strip_prefix(self.underscore)
+                .filter(|it| !it.is_empty())
+                .unwrap_or(base)
+                .into(),
+            (Core::Module | Core::Rust(_), _) => {
+                self.given.extend(
+                    on_identifier
+                        .iter()
+                        .flat_map(|it| it.form.role)
+                        .map(|role| (role, base.into())),
+                );
+                let is_kernel =
+                    editor.reader.layers.last().is_none_or(|it| {
+                        editor.reader.core != Core::Module || it.form.role.is_none()
+                    });
+                self.kind = if is_kernel { Kind::DeviceOnly } else { Kind::Other };
+                base.into()
+            }
+            _ => base.into(),
+        };
+        self.host = Ok(host);
+        Ok(())
+    }
+
+    /// On the host a static kernel has an `L`, which only its `stub` shows.
+    fn read_nvcc_kernel(
+        &mut self,
+        kernel: &str,
+        stub: &str,
+        editor: &mut Editor,
+    ) -> Result<(), MangleError> {
+        let is_template = editor.is_template(kernel)?;
+        self.assumption = Some(if is_template { FROM_NVCC_TEMPLATE } else { FROM_NVCC_STUB });
+        let is_static = stub.starts_with("_ZL") && !is_template;
+        self.host = Ok(editor.with_linkage(kernel, is_static)?);
+        Ok(())
+    }
+
+    fn read_device_name(
+        &mut self,
+        evidence: Evidence,
+        options: &MangleOptions,
+        editor: &mut Editor,
+    ) -> Result<(), MangleError> {
+        let host = self.host.clone()?;
+        (self.language, self.is_nvcc, self.device) =
+            (evidence.language, evidence.is_nvcc, Ok(host.clone()));
+        let root = if self.kind == Kind::Unknown && is_mangled(&host) {
+            editor.load_name(&host)?
+        } else {
+            None
+        };
+        let by_name = root.map_or(self.kind, |root| traits::kind(&editor.reader.trees, root));
+        self.kind = match (by_name, evidence.kind) {
+            (Kind::Unknown, Some(kind))
+            | (Kind::Callable, Some(kind @ (Kind::Kernel | Kind::Function))) => kind,
+            _ => by_name,
+        };
+        match root {
+            Some(Root::Msvc(root)) => {
+                let is_static = options.role == Some(Role::Externalized) && !host.contains("?A0x");
+                self.device = editor.on_device(root, is_static);
+                self.assumption = (!is_static).then_some(FROM_MSVC);
+                self.linkage = Linkage::Unknown;
+                if let Ok(device) = self.device.clone() {
+                    let root = editor.load_name(&device)?;
+                    self.read_traits(root, editor);
+                }
+            }
+            _ => self.read_traits(root, editor),
+        }
+        if self.is_nvcc {
+            self.language = Some(Language::Cuda);
+            self.device = self.device.clone().and_then(|name| editor.nvcc_device_name(&name));
+        }
+        if self.tu_id.is_some() {
+            self.linkage = Linkage::Internal;
+        }
+        Ok(())
+    }
+
+    /// Reads what the loaded device name tells.
+    fn read_traits(&mut self, root: Option<Root>, editor: &Editor) {
+        let Some(Root::Itanium(root)) = root else { return };
+        let tree = &editor.reader.trees.itanium;
+        self.linkage = traits::linkage(tree, root);
+        self.parameters = traits::parameter_count(tree, root);
+        self.module_id = traits::module_id(tree);
+        self.is_nvcc |= self.module_id.is_some() || traits::has_extended_lambda(tree);
+    }
+}
+
+pub(super) fn is_mangled(name: &str) -> bool {
+    name.starts_with("_Z") || name.starts_with('?')
+}
+
+impl Evidence {
+    fn add(&mut self, symbol: &str, layer: &Layer) {
+        let is = |form| layer.form.is(form);
+        let kind = match layer.form.role {
+            Some(Role::Stub | Role::KernelBody | Role::Descriptor) => Some(Kind::Kernel),
+            Some(Role::Clone | Role::Outlined) => Some(Kind::Function),
+            Some(Role::Managed) => Some(Kind::Variable),
+            _ if is(&forms::HIP_VARIABLE_TU) || is(&forms::CUDA_VARIABLE_TU) => {
+                Some(Kind::Variable)
+            }
+            _ if is(&forms::FIRST_GLOBAL_BLOCK) || is(&forms::LATER_GLOBAL_BLOCK) => {
+                Some(Kind::Variable)
+            }
+            // What is inside a block or a target region is not the kernel itself.
+            Some(Role::BlockInvoke | Role::OffloadEntry) => Some(Kind::Callable),
+            _ => self.kind,
+        };
+        let is_nvcc = is(&forms::NVCC_STUB)
+            || is(&forms::NVCC_WRAPPER)
+            || layer.form.role == Some(Role::Clone)
+            || layer.form.prefix.0.starts_with(".nv.")
+            || is_nvcc_id(&symbol[layer.values.tu_id.clone()]);
+        let language = match layer.form.role {
+            _ if is(&forms::HIP_KERNEL_TU) || is(&forms::HIP_VARIABLE_TU) => Some(Language::Hip),
+            Some(Role::Externalized | Role::Parameter | Role::StubData) => Some(Language::Cuda),
+            Some(Role::Descriptor | Role::Resource | Role::Managed) => Some(Language::Hip),
+            Some(Role::KernelBody) => Some(Language::OpenCl),
+            _ => self.language,
+        };
+        *self = Self { kind, language, is_nvcc: self.is_nvcc || is_nvcc };
+    }
+}

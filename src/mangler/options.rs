@@ -1,0 +1,159 @@
+//! What to mangle for, and which of an entity's symbols is wanted.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::MangleError;
+use crate::decl::{Language, Target};
+use crate::gpu::{self, CuidRecipe, Role, cuid, forms};
+use crate::support::Limits;
+
+/// What a [`Mangler`](crate::Mangler) mangles for, and which of an entity's symbols it gives.
+///
+/// ```
+/// use kmangle::{Language, MangleOptions, Mangler, Role};
+///
+/// let mut options = MangleOptions::default();
+/// options.language = Some(Language::Hip);
+/// options.role = Some(Role::Descriptor);
+/// options.rdc = true;
+/// options.cuid = Some("abc".into());
+/// let mangled = Mangler::new(options)?.mangle("static __global__ void sk(int*);")?;
+/// assert_eq!(mangled.symbol(), "_ZL2skPi.intern.b04fd23c98500190.kd");
+/// # Ok::<(), kmangle::MangleError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MangleOptions {
+    /// The host's triple, or the device's for OpenCL. Default: this machine's for a declaration,
+    /// while a symbol keeps its ABI.
+    pub target: Option<Target>,
+    /// Default: what the role implies; else CUDA for C++ that has a `__global__`.
+    pub language: Option<Language>,
+    /// Which symbol to give. Default: the device name of what lives on the device, and the
+    /// ordinary name of anything else. A symbol is encoded again as it is.
+    pub role: Option<Role>,
+    /// Also list every symbol of the entity, in [`Mangled::family`](crate::Mangled::family).
+    pub all: bool,
+    /// Give nvcc's names for a kernel, not clang's. A symbol that only nvcc writes implies it.
+    pub nvcc: bool,
+    /// Relocatable device code, in which internal kernels and variables have a TU suffix.
+    pub rdc: bool,
+    /// The TU id as it stands in symbols.
+    pub tu_id: Option<String>,
+    /// clang's `-cuid`, from which the TU id follows.
+    pub cuid: Option<String>,
+    /// The clang command line, from which its default CUID follows. It also supplies `rdc`,
+    /// `language`, `target` and `source`, where these are not set.
+    pub compile_command: Option<String>,
+    /// How to read `compile_command`. Default: by the version in the program's name, else 22.
+    pub cuid_recipe: Option<CuidRecipe>,
+    /// The source path as the compiler got it. MSVC hashes it for anonymous namespaces.
+    pub source: Option<String>,
+    /// Which block of the function is meant, from 1.
+    pub block: Option<u32>,
+    /// Which parameter is meant by [`Role::Parameter`], from 0.
+    pub parameter: Option<u32>,
+    /// Identifiers to replace, old and new, all at once.
+    pub renames: Vec<(String, String)>,
+    /// Bounds on the work for one input.
+    pub limits: Limits,
+}
+
+impl MangleOptions {
+    /// Checks the options and fills in what follows from them, such as `tu_id` from `cuid`.
+    pub(super) fn resolved(self) -> Result<Self, MangleError> {
+        let mut options = self;
+        resolve_tu_id(&mut options)?;
+        check_renames(&options.renames)?;
+        match options.block {
+            Some(0) => return Err(MangleError::options("blocks are counted from 1")),
+            Some(_) => options.role = options.role.or(Some(Role::BlockInvoke)),
+            None => {}
+        }
+        if options.parameter.is_some() && !options.all {
+            options.role = options.role.or(Some(Role::Parameter));
+        }
+        if options.nvcc && options.language.is_some_and(|language| language != Language::Cuda) {
+            return Err(MangleError::options("nvcc compiles only CUDA"));
+        }
+        Ok(options)
+    }
+
+    /// The language that was asked for, or that the role implies.
+    pub(super) fn implied_language(&self) -> Option<Language> {
+        let implied = if self.nvcc { Some(Language::Cuda) } else { None };
+        self.language.or(implied).or(self.role.and_then(usual_language))
+    }
+}
+
+/// The language that has symbols in `role`, or the usual one where several do.
+pub(super) fn usual_language(role: Role) -> Option<Language> {
+    match role {
+        Role::Handle | Role::Descriptor | Role::Managed | Role::Lds => Some(Language::Hip),
+        Role::Parameter | Role::StubData => Some(Language::Cuda),
+        _ => None,
+    }
+}
+
+fn resolve_tu_id(options: &mut MangleOptions) -> Result<(), MangleError> {
+    let ways = [&options.tu_id, &options.cuid, &options.compile_command];
+    if ways.into_iter().flatten().count() > 1 {
+        return Err(MangleError::options("give only one of a TU id, a CUID and a compile command"));
+    }
+    if let Some(command) = &options.compile_command {
+        let cuid = cuid::cuid_of_command(command, options.cuid_recipe);
+        let compilation = cuid::Compilation::of(command).map_err(MangleError::options)?;
+        options.cuid = Some(cuid.map_err(MangleError::options)?);
+        options.rdc |= compilation.rdc;
+        let language = if compilation.is_hip { Language::Hip } else { Language::Cuda };
+        options.language.get_or_insert(language);
+        options.source.get_or_insert(compilation.source);
+        if let (None, Some(triple)) = (options.target, compilation.target) {
+            options.target = Some(triple.parse().map_err(MangleError::options)?);
+        }
+    }
+    match (&options.cuid, &mut options.tu_id) {
+        (Some(cuid), _) if cuid.is_empty() => Err(MangleError::options("the CUID is empty")),
+        (Some(cuid), tu_id) => {
+            *tu_id = Some(cuid::tu_id_of_cuid(cuid));
+            Ok(())
+        }
+        (None, Some(id)) if is_nvcc_id(id) => {
+            options.nvcc = true;
+            Ok(())
+        }
+        (None, Some(id)) => {
+            id.make_ascii_lowercase();
+            let name = format!("k.intern.{id}");
+            let read = forms::HIP_KERNEL_TU.take_off(name.as_bytes(), 0..name.len());
+            read.filter(|layer| layer.inner.len() == 1).map(drop).ok_or_else(|| {
+                MangleError::options(format!(
+                    "`{id}` is no TU id: clang's are hex digits, such as b04fd23c98500190, \
+                     and nvcc's look like d75e81b0_4_n_cu_4d11ce8d"
+                ))
+            })
+        }
+        (None, None) => Ok(()),
+    }
+}
+
+/// Whether `id` is nvcc's `<checksum>_<length>_<file>_<tail>`, and not clang's `<file>_<macros>`.
+pub(super) fn is_nvcc_id(id: &str) -> bool {
+    gpu::is_module_id(id.as_bytes())
+        && id.matches('_').count() > 2
+        && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+fn check_renames(renames: &[(String, String)]) -> Result<(), MangleError> {
+    for (index, (old, new)) in renames.iter().enumerate() {
+        if let Some(name) = [old, new].into_iter().find(|it| !gpu::is_c_identifier(it.as_bytes())) {
+            return Err(MangleError::options(format!("cannot rename: `{name}` is no identifier")));
+        }
+        if renames[..index].iter().any(|(earlier, other)| earlier == old && other != new) {
+            return Err(MangleError::options(format!("`{old}` is renamed in two ways")));
+        }
+    }
+    Ok(())
+}
