@@ -66,7 +66,8 @@ fn an_invalid_symbol_shows_how_far_it_got() {
 
 #[test]
 fn a_symbol_past_a_limit_has_a_bounded_explanation() {
-    let explanation = Demangler::default().explain(format!("_Z1f{}i", "P".repeat(500_000)));
+    let explanation =
+        Demangler::default().explain(format!("_Z1f{}i", "J".repeat(500_000)).replacen('J', "I", 1));
     assert_eq!(explanation.error().map(|error| error.kind()), Some(ErrorKind::DepthLimit));
     assert!(explanation.to_string().len() < 1000);
 }

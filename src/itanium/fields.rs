@@ -48,6 +48,7 @@ impl Node {
 
             Special { target: id, .. }
             | Friend(id)
+            | WithConvention(id)
             | InjectedClass(id)
             | Conversion(id)
             | LiteralOperator(id)

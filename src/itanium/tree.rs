@@ -120,6 +120,9 @@ pub(crate) enum Node {
     /// `(U vendor)* [r] [V] [K] inner`. All the qualifiers together take one slot. Each of `vendor`
     /// is an identifier, such as `AS1`, or a `Template` of one.
     Qualified { inner: Id, qualifiers: Qualifiers, vendor: List },
+    /// A `Qualified` function type whose vendor qualifier is a calling convention. To clang that is
+    /// one type with one slot.
+    WithConvention(Id),
     /// `P type`
     Pointer(Id),
     /// `R inner` or `O inner`
@@ -245,6 +248,11 @@ impl Tree {
         self.substitutions.clear();
         self.distinct.clear();
         self.shared_as_parsed = false;
+    }
+
+    /// Keeps the node that was added last apart from any equal one.
+    pub fn keep_distinct(&mut self, id: Id) {
+        self.distinct.push(id);
     }
 
     /// Tells the encoder that nodes have been added or changed, and may now equal others.

@@ -36,6 +36,12 @@ impl Emitter<'_> {
                 self.ty(inner);
             }
             Node::TemplateParam { level, index, .. } => self.template_param(level, index),
+            Node::WithConvention(qualified) => {
+                if let Node::Qualified { inner, vendor, .. } = self.tree[qualified] {
+                    self.vendor_qualifiers(vendor);
+                    self.spell_type(inner);
+                }
+            }
             Node::InjectedClass(class) => self.ty(class),
             Node::Expansion(pattern) => self.coded("Dp", pattern, Self::ty),
             Node::FunctionType { result, params, qualifiers, exceptions } => {

@@ -20,9 +20,11 @@ impl Dialect {
     pub const EXTERNAL_WITHOUT_UNDERSCORE: Self = Self(1 << 4);
     /// In `CI21A`, GCC gives the base class a slot, and clang does not.
     pub const INHERITED_BASE_IS_A_TYPE: Self = Self(1 << 5);
+    /// In `U7stdcallFvvE`, GCC gives the function type a slot of its own, and clang does not.
+    pub const CONVENTION_IS_A_QUALIFIER: Self = Self(1 << 6);
 
     pub fn others() -> impl Iterator<Item = Self> {
-        (1..1 << 6).map(Self)
+        (1..1 << 7).map(Self)
     }
 
     pub fn with(self, other: Self) -> Self {

@@ -15,6 +15,9 @@ use crate::support::{
     Error, ErrorKind, Failure, Limits, List, Parsed, Piece, Span, Trace, expected, fail,
 };
 
+/// Enough for every combination of three doubts, which no real symbol has more of.
+const MAX_RETRIES: u32 = 7;
+
 /// Reads the mangled name at the start of `input`. Returns its root and its length.
 pub(crate) fn parse(tree: &mut Tree, input: &[u8], limits: &Limits) -> Result<(Id, usize), Error> {
     parse_traced(tree, input, limits, Start::MangledName, ())
@@ -125,10 +128,15 @@ impl<T: Trace<Id>> Parser<'_, T> {
     #[cold]
     fn retry(&mut self, input: &[u8], start: Start, first: Error) -> Result<(Id, usize), Error> {
         let mut furthest = (first, Dialect::USUAL);
+        let mut retries = 0;
         for dialect in Dialect::others() {
-            if furthest.0.kind().is_limit() || !self.doubts.covers(dialect) {
+            if furthest.0.kind().is_limit() || retries == MAX_RETRIES {
+                break;
+            }
+            if !self.doubts.covers(dialect) {
                 continue;
             }
+            retries += 1;
             self.dialect = dialect;
             match self.attempt(input, start) {
                 Ok(parsed) => return Ok(parsed),

@@ -170,6 +170,12 @@ impl<T: Trace<Id>> Parser<'_, T> {
         let (rest, mut qualifiers) = cv_qualifiers(input);
         let (rest, inner) = match starts_function_type(rest) {
             true if vendor.is_empty() => return self.function_type(input),
+            true if self.is_clangs_convention(vendor) => {
+                let (rest, inner) = self.function_type(input)?;
+                let function =
+                    self.tree.add(Node::Qualified { inner, qualifiers: Qualifiers::NONE, vendor });
+                return self.make("qualified-type", from, rest, Node::WithConvention(function));
+            }
             true => {
                 qualifiers = Qualifiers::NONE;
                 self.ty(input)?
@@ -177,6 +183,19 @@ impl<T: Trace<Id>> Parser<'_, T> {
             false => self.ty(rest)?,
         };
         self.make("qualified-type", from, rest, Node::Qualified { inner, qualifiers, vendor })
+    }
+
+    #[cold]
+    fn is_clangs_convention(&mut self, vendor: List) -> bool {
+        let is_convention = |&qualifier: &Id| match self.tree[qualifier] {
+            Node::Identifier { text, .. } => {
+                let name = &self.tree[text];
+                name.ends_with(b"call") || name.ends_with(b"_abi") || name.starts_with(b"preserve_")
+            }
+            _ => false,
+        };
+        self.tree[vendor].iter().all(is_convention)
+            && !self.chooses(Dialect::CONVENTION_IS_A_QUALIFIER)
     }
 
     /// `{ vendor-qualifier }`, where `vendor-qualifier = "U" source-name [ template-args ]`

@@ -91,7 +91,10 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         {
             (id, binding) = (argument, outer);
         }
-        (id, binding)
+        match self.tree[id] {
+            Node::WithConvention(function) => (function, binding),
+            _ => (id, binding),
+        }
     }
 
     pub(super) fn look_up(&mut self, id: Id, binding: Binding) -> Bound {

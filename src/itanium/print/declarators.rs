@@ -83,6 +83,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
                 }
                 Shape::Function
             }
+            Node::WithConvention(function) => self.left(function),
             Node::Array { element, .. } => {
                 self.left(element);
                 Shape::Array
