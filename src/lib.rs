@@ -30,3 +30,7 @@ pub use mangler::{MangleError, MangleErrorKind, MangleOptions, Mangled, Mangler,
 pub use options::{Gpu, Options, Style};
 pub use support::{Error, ErrorKind, Limits};
 pub use symbol::{Part, Symbol};
+
+#[cfg(all(doctest, feature = "std"))]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

@@ -69,7 +69,8 @@ fn the_examples_print_what_the_pages_say() {
         for Example { line, command, output } in examples(&fs::read_to_string(&path).unwrap()) {
             let actual = run(&command);
             count += 1;
-            if !matches(&output, &actual.lines().map(str::trim_end).collect::<Vec<_>>()) {
+            if !matches(&output, &actual.trim_end().lines().map(str::trim_end).collect::<Vec<_>>())
+            {
                 failures += &format!("\n{}:{line}: $ {command}\n{actual}", path.display());
             }
         }

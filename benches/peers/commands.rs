@@ -11,7 +11,7 @@ use crate::race::{Pass, Race, Unit, pass};
 use crate::scratch;
 
 const KDEMANGLE: &str = env!("CARGO_BIN_EXE_kdemangle");
-const KMANGLE: &str = env!("CARGO_BIN_EXE_kdemangle");
+const KMANGLE: &str = env!("CARGO_BIN_EXE_kmangle");
 
 /// Input of a filter is repeated up to this, so that start-up does not count.
 const FEWEST_BYTES: usize = 16 << 20;

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use cpu_time::ThreadTime;
-use kmangle::Demangler;
+use kmangle::{Demangler, MangleOptions, Mangler};
 use msvc_demangler::DemangleFlags;
 
 use crate::corpus::{Corpus, raw};
@@ -15,11 +15,13 @@ pub fn measure(race: &Race, corpus: &Corpus) {
     let native = |native: Option<Native>| native.and_then(|mut native| pass(move || native.time()));
     let [mut plain, mut annotating, mut naming, mut sorting] =
         [Demangler::new(raw()), Demangler::default(), Demangler::default(), Demangler::default()];
+    let mut mangler = Mangler::new(MangleOptions::default()).unwrap();
     let ours = vec![
         row("parse and print", each(corpus, move |s| plain.demangle(s).map(str::len))),
         row("the same, with GPU tags", each(corpus, move |s| annotating.demangle(s).map(str::len))),
         row("name only", each(corpus, move |s| naming.entity(s).map(str::len))),
         row("role only", each(corpus, move |s| sorting.role(s))),
+        row("parse and re-encode", each(corpus, move |s| mangler.mangle(s))),
     ];
     let mut peers = vec![("LLVM 22", native(corpus.llvm()))];
     if corpus.is_msvc {
