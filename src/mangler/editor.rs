@@ -1,6 +1,5 @@
 //! Changes to a symbol, made on its tree and encoded anew.
 
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -198,14 +197,7 @@ impl Editor {
             return Err(MangleError::undetermined(HASHED));
         }
         let classes_before = traits::classes_by_value(tree);
-        // Through names that no identifier can have, so that `A=B` and `B=A` swap.
-        let interim = |index| format!("@{index}");
-        for (index, (old, _)) in renames.iter().enumerate() {
-            tree.rename(old.as_bytes(), interim(index).as_bytes());
-        }
-        for (index, (_, new)) in renames.iter().enumerate() {
-            tree.rename(interim(index).as_bytes(), new.as_bytes());
-        }
+        tree.rename(renames);
         let renamed = self.encode(Root::Msvc(root))?;
         self.load(&renamed)?;
         self.merged_parameters |=

@@ -1,5 +1,7 @@
 //! Edits of a tree. The encoder works the back-references out anew afterwards.
 
+use alloc::vec::Vec;
+
 use super::tree::{Node, NodeId, Path, Tree};
 
 impl Tree {
@@ -58,12 +60,13 @@ impl Tree {
         self.arena.close_list(open)
     }
 
-    /// Replaces the identifier `old` wherever it occurs.
-    pub fn rename(&mut self, old: &[u8], new: &[u8]) {
-        let new = self.text.add(new);
+    /// Replaces each old identifier by its new one, all at once.
+    pub fn rename(&mut self, renames: &[(impl AsRef<[u8]>, impl AsRef<[u8]>)]) {
+        let renames: Vec<_> =
+            renames.iter().map(|(old, new)| (old.as_ref(), self.text.add(new.as_ref()))).collect();
         for node in self.arena.nodes_mut() {
             if let Node::Identifier(text) | Node::Plain(text) = node
-                && self.text[*text] == *old
+                && let Some(&(_, new)) = renames.iter().find(|(old, _)| self.text[*text] == **old)
             {
                 *text = new;
             }

@@ -6,7 +6,7 @@ use core::ops::Range;
 
 use super::parse::{Meaning, parse_traced};
 use super::{Printer, Tree};
-use crate::support::{Error, Limits, Output, Piece};
+use crate::support::{Limits, Output, Piece};
 
 /// What the parser made of a symbol, as far as it got.
 #[derive(Clone, Debug)]
@@ -15,8 +15,6 @@ pub(crate) struct Explanation {
     pub pieces: Vec<Piece<String>>,
     /// The entries of all tables, in the order in which they were filled.
     pub slots: Vec<Slot>,
-    /// The bytes that the symbol took.
-    pub outcome: Result<usize, Error>,
 }
 
 /// One entry of a back-reference table.
@@ -32,9 +30,10 @@ pub(crate) struct Slot {
 
 pub(crate) fn explain(input: &[u8], limits: &Limits) -> Explanation {
     let (mut tree, mut trace) = (Tree::default(), Vec::new());
-    let outcome = parse_traced(&mut tree, input, limits, &mut trace).map(|(_, taken)| taken);
+    // An invalid symbol leaves the pieces before its error.
+    let _ = parse_traced(&mut tree, input, limits, &mut trace);
     let mut describer = Describer::new(&tree, limits);
-    let mut explanation = Explanation { pieces: Vec::new(), slots: Vec::new(), outcome };
+    let mut explanation = Explanation { pieces: Vec::new(), slots: Vec::new() };
     // The slots whose owner has not ended yet, each with its place in the input.
     let mut unowned: Vec<(usize, usize)> = Vec::new();
     for Piece { rule, range, meaning } in without_retries(trace) {

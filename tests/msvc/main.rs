@@ -4,6 +4,7 @@
 //! llvm-undname-22. With `KMANGLE_RECORD=1` it writes them.
 
 mod demangling;
+mod encoding;
 mod limits;
 mod records;
 
