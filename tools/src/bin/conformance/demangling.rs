@@ -33,21 +33,31 @@ pub fn itanium_suite(corpus: &Corpus) -> Vec<Rate> {
 }
 
 pub fn msvc(corpus: &Corpus) -> Vec<Rate> {
-    msvc_suite(corpus).into_iter().chain(mangling::round_trip(corpus)).collect()
+    let mut equal = Rate::new("equal to llvm-undname", 99.95);
+    undname_misses(corpus).for_each(|(symbol, miss)| equal.count(symbol, miss));
+    [read(corpus, 99.9), equal].into_iter().chain(mangling::round_trip(corpus)).collect()
 }
 
 pub fn msvc_suite(corpus: &Corpus) -> Vec<Rate> {
-    let mut equal = Rate::new("equal to llvm-undname", 99.95);
-    let mut demangler = raw(Style::Llvm);
-    for [symbol, reference] in corpus.rows().filter(|[_, reference]| !reference.is_empty()) {
-        let miss = match demangler.demangle(symbol) {
-            Ok(text) if text == reference => None,
-            Ok(text) if text.starts_with(reference) => Some("trailing text kept"),
-            _ => Some("unexplained"),
-        };
-        equal.count(symbol, miss);
+    let mut equal = Rate::new("equal to llvm-undname, but for trailing text that it drops", 99.95);
+    for (symbol, miss) in undname_misses(corpus) {
+        equal.count(symbol, miss.filter(|&miss| miss != TRAILING_TEXT));
     }
     vec![read(corpus, 99.9), equal]
+}
+
+const TRAILING_TEXT: &str = "trailing text";
+
+/// Each symbol that llvm-undname reads, with the kind of difference if there is one.
+fn undname_misses(corpus: &Corpus) -> impl Iterator<Item = (&str, Option<&'static str>)> {
+    let mut demangler = raw(Style::Llvm);
+    let rows = corpus.rows().filter(|[_, reference]| !reference.is_empty());
+    rows.map(move |[symbol, reference]| match demangler.demangle(symbol) {
+        Ok(text) if text == reference => (symbol, None),
+        Ok(text) if text.starts_with(reference) => (symbol, Some(TRAILING_TEXT)),
+        Ok(_) => (symbol, faults::find(&*faults::UNDNAME, symbol).or(Some("unexplained"))),
+        Err(_) => (symbol, Some("refused")),
+    })
 }
 
 pub fn gpu_names(corpus: &Corpus) -> Vec<Rate> {

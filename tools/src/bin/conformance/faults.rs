@@ -42,6 +42,16 @@ pub static GNU: LazyLock<[Fault; 9]> = LazyLock::new(|| {
     ])
 });
 
+pub static UNDNAME: LazyLock<[Fault; 5]> = LazyLock::new(|| {
+    faults([
+        ("funclet", r"^\?(dtor|catch)\$"),
+        ("anonymous namespace", r"\?A0x"),
+        ("C++/CX qualifier", r"\$AA"),
+        ("ARM64EC marker", r"\$\$h"),
+        ("slot of a template", r"^\?\?\$"),
+    ])
+});
+
 /// The fault that would explain a difference on `symbol`.
 pub fn find(faults: &[Fault], symbol: &str) -> Option<&'static str> {
     faults.iter().find(|fault| fault.symbol.is_match(symbol)).map(|fault| fault.name)
