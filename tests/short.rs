@@ -55,7 +55,7 @@ fn the_function_that_holds_the_users_lambda_outlasts_the_library() {
 
 #[test]
 fn nvccs_wrapper_is_named_after_its_lambda() {
-    assert_eq!(short(NVCC_LAMBDA, 34), "tk<host(int)::'extended-lambda1'>");
+    assert_eq!(short(NVCC_LAMBDA, 28), "tk<host::'extended-lambda1'>");
 }
 
 #[test]
