@@ -243,6 +243,7 @@ fn stacks_of_decorations_keep_to_the_limits() {
     let kind = |symbol: String| demangle(symbol).map(drop).map_err(|error| error.kind());
     assert_eq!(kind("__imp_".repeat(100_000) + "_Z1fv"), Err(ErrorKind::DepthLimit));
     assert_eq!(kind("_Z1fv".to_owned() + &".kd".repeat(100_000)), Err(ErrorKind::DepthLimit));
-    assert_eq!(kind("_Z1fv".to_owned() + &".1".repeat(100_000)), Ok(()));
+    assert_eq!(kind("_Z1fv".to_owned() + &".1".repeat(500)), Ok(()));
+    assert_eq!(kind("$a".to_owned() + &".1".repeat(500_000)), Err(ErrorKind::DepthLimit));
     assert_eq!(kind("_Z1fv".to_owned() + &".1".repeat(1 << 20)), Err(ErrorKind::InputLimit));
 }

@@ -24,22 +24,25 @@ pub(super) struct Peeler<'a> {
     /// Whether to read more than the reference tools do.
     pub knows_gpu: bool,
     pub strip_underscore: bool,
+    /// One decoration can cost a pass over the symbol, so their number is bounded.
     pub max_layers: usize,
 }
 
 impl Peeler<'_> {
-    /// Lists the decorations in `layers`, outermost first. `parse` is shown what is left after each
-    /// one, until it finds a mangled name at the start and says where that name ends.
+    /// Lists the decorations in `layers`, outermost first. `parse` is told where the rest starts
+    /// after each prefix, until it finds a mangled name there and says where that name ends.
     pub fn peel(
         &self,
         layers: &mut Vec<Layer>,
-        mut parse: impl FnMut(Range<usize>) -> Result<Option<usize>, Error>,
+        mut parse: impl FnMut(usize) -> Result<Option<usize>, Error>,
     ) -> Result<Inside, Error> {
         let mut mangled: Option<Range<usize>> = None;
         let mut rest = self.start(layers);
-        loop {
+        let mut tried_at = None;
+        for taken in 0.. {
             if mangled.is_none()
-                && let Some(end) = parse(rest.clone())?
+                && tried_at.replace(rest.start) != Some(rest.start)
+                && let Some(end) = parse(rest.start)?
             {
                 mangled = Some(rest.start..end);
                 if end > rest.end {
@@ -58,7 +61,7 @@ impl Peeler<'_> {
                 return Ok(Inside::Module(rest));
             }
             let Some(layer) = self.outermost(&rest, mangled.as_ref()) else { break };
-            if layers.len() >= self.max_layers {
+            if taken >= self.max_layers {
                 return Err(Error::new(ErrorKind::DepthLimit, layer.inner.end));
             }
             rest = layer.inner.clone();

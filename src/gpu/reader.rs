@@ -103,12 +103,12 @@ impl Reader {
             strip_underscore: options.strip_underscore,
             max_layers: options.limits.depth as usize,
         };
-        let inside = peeler.peel(&mut self.layers, |rest| {
+        let inside = peeler.peel(&mut self.layers, |start| {
             if parsed.is_none() {
-                let name = self.trees.parse(&symbol[rest.start..], Extent::Whole, &options.limits);
-                parsed = name.map_err(|error| error.shifted(rest.start))?;
+                let name = self.trees.parse(&symbol[start..], Extent::Whole, &options.limits);
+                parsed = name.map_err(|error| error.shifted(start))?;
             }
-            Ok(parsed.map(|(_, len)| rest.start + len))
+            Ok(parsed.map(|(_, len)| start + len))
         })?;
         match (inside, parsed) {
             (Inside::Mangled(name), Some((root, _))) => self.found_mangled(symbol, name, root),

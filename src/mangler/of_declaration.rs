@@ -96,7 +96,10 @@ impl Mangler {
         // What an input declares is not seen by the next.
         self.declarations.units.push((language, unit.clone()));
         let entity = unit.read_input(input).map_err(MangleError::of_declaration)?;
-        self.of_entity(&mut unit, entity, None, language)
+        self.of_entity(&mut unit, entity, None, language).map_err(|error| {
+            let Description { line, column, .. } = unit.describe(entity);
+            error.at(line, column)
+        })
     }
 
     fn language_of(&self, input: &str) -> Language {

@@ -59,7 +59,8 @@ impl Family {
             });
             let name = &symbol[renumbered.unwrap_or(layer).outer.clone()];
             match role {
-                Role::BlockInvoke => _ = self.block.get_or_insert(name.into()),
+                Role::BlockInvoke => _ = self.block.get_or_insert_with(|| name.into()),
+                _ if self.given(role).is_some() => continue,
                 _ => self.given.push((role, name.into())),
             }
             if role == Role::Externalized {

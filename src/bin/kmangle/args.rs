@@ -31,7 +31,8 @@ pub struct Args {
     #[arg(long, value_name = "TRIPLE")]
     target: Option<Target>,
 
-    /// The language [default: c++, or cuda if the input has a __global__]
+    /// The language [default: c++, or cuda if the input has a __global__; a --file that ends in
+    /// .hip or .cl is hip or opencl]
     #[arg(short = 'x', long, value_enum, ignore_case = true)]
     language: Option<LanguageName>,
 
