@@ -56,6 +56,8 @@ pub(crate) struct Unit {
     pub(super) functions: Arena<Function>,
     pub(super) variables: Arena<Variable>,
     pub(super) instances: HashMap<(TemplateId, List), Term>,
+    /// Stand-ins for template template parameters, by their own parameters.
+    pub(super) shapes: HashMap<Term, TemplateId>,
     pub(super) function_instances: HashMap<(FunctionId, List), FunctionId>,
     /// The functions by what tells overloads apart, for redeclarations.
     pub(super) overloads: HashMap<(ScopeId, FunctionName, Term), Vec<FunctionId>>,
@@ -95,6 +97,7 @@ impl Unit {
             functions: Arena::default(),
             variables: Arena::default(),
             instances: HashMap::new(),
+            shapes: HashMap::new(),
             function_instances: HashMap::new(),
             overloads: HashMap::new(),
             loaded: HashSet::new(),

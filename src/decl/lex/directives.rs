@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::macros::{Definition, Expander, Macro, Macros};
-use super::token::{Kind, Token, Tokens};
+use super::token::{Kind, Origin, Token, Tokens};
 use super::{condition, scan};
 use crate::decl::Settings;
 use crate::decl::error::{Fault, Outcome, Place, fault, refuse};
@@ -27,7 +27,7 @@ impl Preprocessor {
         let steps = settings.limits.steps.saturating_add((tokens.len() as u32).saturating_mul(32));
         let output = Vec::with_capacity(tokens.len() + 1);
         let mut pass =
-            Pass { state: self, settings, output, groups: Vec::new(), system: false, steps };
+            Pass { state: self, settings, output, groups: Vec::new(), origin: Origin::Source, steps };
         let mut rest = &tokens[..];
         while !rest.is_empty() {
             rest = match directive(rest) {
@@ -74,7 +74,7 @@ struct Pass<'a> {
     settings: &'a Settings,
     output: Vec<Token>,
     groups: Vec<Group>,
-    system: bool,
+    origin: Origin,
     steps: u32,
 }
 
@@ -106,7 +106,7 @@ impl Pass<'_> {
             }
             other => other?,
         }
-        self.output[start..].iter_mut().for_each(|token| token.system = self.system);
+        self.output[start..].iter_mut().for_each(|token| token.origin = self.origin);
         if let Some(Group { doubt: Some(doubt), balance, .. }) = self.groups.last_mut() {
             for token in &mut self.output[start..] {
                 *balance += isize::from(token.is("{")) - isize::from(token.is("}"));
@@ -143,7 +143,8 @@ impl Pass<'_> {
                 self.define(name, Macro::Defined(Arc::new(definition)));
             }
             (_, [_file, flags @ ..]) if name.kind == Kind::Number => {
-                self.system = flags.iter().any(|flag| flag.is("3"));
+                let is_system = flags.iter().any(|flag| flag.is("3"));
+self.origin = if is_system { Origin::SystemHeader } else { Origin::Preprocessed };
             }
             ("include", [first, rest @ ..]) => {
                 let in_angles = rest.first().is_some_and(|directory| directory.is("hip"));

@@ -10,4 +10,4 @@ mod token;
 pub(super) use directives::Preprocessor;
 pub(super) use literal::{Encoding, IntegerLiteral, character, integer, string};
 pub(super) use scan::scan;
-pub(super) use token::{Kind, Name, Token, Tokens, precedence};
+pub(super) use token::{Kind, Name, Origin, Token, Tokens, precedence};

@@ -12,7 +12,7 @@ use nom::multi::many0_count;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::token::{Kind, Name, Token};
+use super::token::{Kind, Name, Origin, Token};
 use crate::decl::error::{Place, fault};
 
 type Scanned<'a> = IResult<&'a str, &'a str, ()>;
@@ -42,7 +42,7 @@ pub(in crate::decl) fn scan(text: &str) -> Vec<Token> {
         let (kind, text) = alternative(spelled).map_or((kind, spelled), |t| (Kind::Punctuator, t));
         let text = names.get_or_insert_with(text, |text| text.into()).clone();
         let doubt = trouble.map(|what| fault!(Syntax, "{what} is not closed"));
-        tokens.push(Token { text, kind, place, starts_line, follows_space, system: false, doubt });
+        tokens.push(Token { text, kind, place, starts_line, follows_space, origin: Origin::Source, doubt });
         (starts_line, follows_space) = (false, false);
         advance(&mut place, &input[..input.len() - rest.len()], rest);
         input = rest;

@@ -16,6 +16,14 @@ pub(in crate::decl) enum Kind {
     End,
 }
 
+/// What the line markers of a preprocessor's output say of a token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::decl) enum Origin {
+    Source,
+    Preprocessed,
+    SystemHeader,
+}
+
 #[derive(Clone, Debug)]
 pub(in crate::decl) struct Token {
     pub text: Name,
@@ -23,8 +31,7 @@ pub(in crate::decl) struct Token {
     pub place: Place,
     pub starts_line: bool,
     pub follows_space: bool,
-    /// Whether a line marker says that it comes from a system header.
-    pub system: bool,
+    pub origin: Origin,
     /// Why a compiler might see something else here. No production accepts such a token.
     pub doubt: Option<Fault>,
 }
@@ -37,7 +44,7 @@ impl Token {
             place,
             starts_line: false,
             follows_space: true,
-            system: false,
+            origin: Origin::Source,
             doubt: None,
         }
     }
@@ -48,7 +55,7 @@ impl Token {
 
     /// Whether the word is spelled as macros are.
     pub fn looks_like_macro(&self) -> bool {
-        self.kind == Kind::Word
+        self.kind == Kind::Word && self.origin == Origin::Source
             && self.text.bytes().filter(u8::is_ascii_uppercase).count() >= 3
             && !self.text.bytes().any(|byte| byte.is_ascii_lowercase())
     }

@@ -124,7 +124,7 @@ impl Lowering<'_> {
             let args = self.function_arguments(*template, args)?;
             name = self.add(Node::Template { name, args, requires: None })?;
         }
-        let qualifiers = this_qualifiers(&signature);
+        let qualifiers = this_qualifiers(&signature).without(tree::Qualifiers::RESTRICT);
         if qualifiers != tree::Qualifiers::NONE {
             name = self.add(Node::Method { name, qualifiers, vendor: support::List::EMPTY })?;
         }
@@ -320,15 +320,15 @@ impl Lowering<'_> {
         }
     }
 
+    /// A type is spelled throughout as it was first.
     pub fn ty(&mut self, term: Term) -> Outcome<Id> {
-        let key = (
-            self.unit.canonical(term),
-            if self.unit.is_dependent(term) { self.prototypes } else { 0 },
-        );
+        let term = self.unit.canonical(term);
+        let prototypes = if self.unit.is_dependent(term) { self.prototypes } else { 0 };
+        let key = (self.unit.without_spellings(term)?, prototypes);
         if let Some(&id) = self.types.get(&key) {
             return Ok(id);
         }
-        let id = self.nested(|this| this.new_type(key.0))?;
+        let id = self.nested(|this| this.new_type(term))?;
         self.types.insert(key, id);
         Ok(id)
     }

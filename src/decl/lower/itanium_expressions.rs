@@ -100,8 +100,8 @@ impl Lowering<'_> {
             Form::Unary("()", operand) => self.expression(operand),
             Form::Unary(symbol, operand) => self.apply(operator(symbol, true)?, None, &[operand]),
             Form::Binary(symbol, left, right) => {
-                self.apply(operator(symbol, false)?, None, &[left, right])
-            }
+let operands = [self.converted(symbol, left, right)?, self.converted(symbol, right, left)?];
+self.apply(operator(symbol, false)?, None, &operands) }
             Form::Conditional(test, then, otherwise) => {
                 self.apply(Operator::Conditional, None, &[test, then, otherwise])
             }
@@ -151,6 +151,19 @@ impl Lowering<'_> {
         self.add(Node::External { entity, underscore: true })
     }
 
+    /// A `sizeof` that is known is written as a literal, of the type that `symbol` converts it to.
+    fn converted(&mut self, symbol: &str, operand: Term, other: Term) -> Outcome<Term> {
+        let is_known = matches!(self.unit.form(operand), Form::Measure(..)) && !self.unit.is_dependent(operand);
+        if !is_known || matches!(symbol, "<<" | ">>" | "," | "[]") || self.unit.is_type_dependent(other)? {
+            return Ok(operand);
+        }
+        let (size, other) = (self.unit.evaluate(operand)?, self.unit.type_of(other)?);
+        match symbol {
+            "&&" | "||" => Err(unsupported("a `sizeof` as a condition")),
+            _ => self.unit.integer(self.unit.common_type(size.ty, self.unit.referent(other))?, size.value),
+        }
+    }
+
     fn measure(&mut self, term: Term, measure: Measure, operand: Term) -> Outcome<Id> {
         if !self.unit.is_dependent(operand) {
             let constant = self.unit.evaluate(term)?;
@@ -198,7 +211,7 @@ impl Lowering<'_> {
     /// A call names its function by symbol once that is known, and as written until then.
     fn call(&mut self, call: Term, callee: Term, args: &[Term]) -> Outcome<Id> {
         let callee = match self.unit.form(callee).clone() {
-            Form::Spelled { .. } if !self.unit.is_dependent(call) => self
+            Form::Spelled { .. } if !self.unit.is_type_dependent(call)? => self
                 .unit
                 .resolve(callee, args)
                 .and_then(|id| self.external(Entity::Function(id)))?,

@@ -77,11 +77,11 @@ impl Unit {
     fn decoration(&mut self, entity: Entity) -> Outcome<(&'static str, String)> {
         let target = self.settings.target;
         let plain = Ok((target.symbol_prefix(), String::new()));
-        let (Entity::Function(id), true) = (entity, target.is_windows()) else { return plain };
+        let Entity::Function(id) = entity else { return plain };
         let declared = self.functions[id].instance.as_ref().map_or(id, |(template, _)| *template);
         let (prefix, separator) = match self.function_signature(declared)?.convention {
-            Some(Convention::Stdcall) => ("_", "@"),
-            Some(Convention::Fastcall) => ("@", "@"),
+            Some(Convention::Stdcall) if target.is_windows() => ("_", "@"),
+            Some(Convention::Fastcall) if target.is_windows() => ("@", "@"),
             Some(Convention::Vectorcall) => ("", "@@"),
             _ => return plain,
         };

@@ -150,7 +150,9 @@ impl Lowering<'_> {
             self.unit.functions[id].name,
             FunctionName::Constructor | FunctionName::Destructor
         );
-        Ok(tree::Signature { result: signature.result.filter(|_| !is_structor), ..signature })
+        // Only a template spells a result that is yet to be deduced.
+let is_deduced = self.unit.functions[id].instance.is_none() && self.unit.has_placeholder(own.result)?;
+Ok(tree::Signature { result: signature.result.filter(|_| !is_structor && !is_deduced), ..signature })
     }
 
     /// A deleting destructor is a `void* (unsigned)`.
@@ -214,7 +216,11 @@ impl Lowering<'_> {
             let name = self.tree.text.add(name.as_bytes());
             self.add(Node::AnonymousNamespace(name))?
         } else {
-            let name = self.unit.linkage_name(scope).map(|name| self.identifier(&name))?;
+            let name = match &self.unit.scopes[scope] {
+Scope { name: None, declared_with: Some(name), .. } => format!("<unnamed-type-{name}>").into(),
+_ => self.unit.linkage_name(scope)?,
+};
+let name = self.identifier(&name);
             match self.unit.scopes[scope].instance.clone() {
                 Some((template, args)) => {
                     self.instance(name, &self.unit.templates[template].parameters.clone(), &args)?

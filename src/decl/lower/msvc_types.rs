@@ -73,6 +73,8 @@ impl Lowering<'_> {
                     this.pointer(PointerKind::Pointer, qualifiers, Some(class), member)
                 }
                 Form::Array(..) => this.array(inner),
+Form::Auto { decltype: false } => this.add(Node::Builtin(tables::Builtin::Auto)),
+Form::Auto { decltype: true } => this.add(Node::Builtin(tables::Builtin::DecltypeAuto)),
                 Form::Function(signature) => {
                     let has_this =
                         signature.this != Qualifiers::NONE || signature.reference.is_some();
@@ -99,15 +101,9 @@ impl Lowering<'_> {
 
     fn result(&mut self, ty: Term) -> Outcome<NodeId> {
         let (inner, qualifiers) = self.unit.split(ty);
-        if self.unit.has_placeholder(ty)? {
-            let is_decltype = *self.unit.form(inner) == Form::Auto { decltype: true };
-            let name = self.identifier(if is_decltype { "<decltype-auto>" } else { "<auto>" });
-            let ty = self.add(Node::Placeholder { name })?;
-            return self.add(Node::Returned { quals: cv(qualifiers), ty });
-        }
         let lowered = self.ty(ty)?;
         let is_marked = match self.unit.form(inner) {
-            Form::Tag(_) | Form::Vector(_, _, false) => true,
+            Form::Tag(_) | Form::Vector(_, _, false) | Form::Auto { .. } => true,
             Form::Builtin(Builtin::Void) => false,
             _ => cv(qualifiers) != Quals::NONE && self.pointee(ty).is_none(),
         };

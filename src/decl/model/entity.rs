@@ -140,12 +140,23 @@ pub(in crate::decl) struct Template {
     pub unread: Option<Fault>,
 }
 
+impl Template {
+    pub fn new(name: Name, scope: ScopeId, parameters: Arc<[Parameter]>, kind: TemplateKind) -> Self {
+        let (abi_tags, partials) = (Vec::new(), Vec::new());
+        Self { name, scope, parameters, kind, abi_tags, definition: None, partials, unread: None }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(in crate::decl) enum TemplateKind {
     Class(Key),
     Alias(Term),
     /// What each instance starts from.
     Variable(VariableId),
+    /// `__make_integer_seq`
+    IntegerSequence,
+    /// `__type_pack_element`
+    PackElement,
     /// One that was never declared: any arguments fit.
     Assumed,
 }

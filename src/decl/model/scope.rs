@@ -66,6 +66,8 @@ pub(in crate::decl) struct Scope {
 
     // Of a class or an enumeration.
     pub key: Option<Key>,
+    /// The variable or member that an unnamed one is declared with.
+    pub declared_with: Option<Name>,
     pub instance: Option<(TemplateId, List)>,
     pub body: Body,
     pub bases: Vec<Base>,

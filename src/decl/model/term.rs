@@ -49,7 +49,8 @@ pub(in crate::decl) enum Form {
     Decltype(Term),
 
     // What waits for template arguments.
-    Parameter { index: u32, pack: bool, sort: Sort },
+    /// `shape` is a value's type, or a template that takes the same arguments as this one.
+    Parameter { index: u32, pack: bool, sort: Sort, shape: Option<Term> },
     /// A template and its arguments.
     Applied(Term, List),
     Member { of: Term, name: Name, args: Option<List>, sort: Sort },

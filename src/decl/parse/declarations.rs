@@ -9,7 +9,7 @@ use super::names::Qualifier;
 use super::{Locate, Parsed, expect, expected, missing};
 use crate::decl::Unit;
 use crate::decl::error::{Fault, Outcome, fault, refuse};
-use crate::decl::lex::{Kind, Name, Tokens};
+use crate::decl::lex::{Kind, Name, Origin, Tokens};
 use crate::decl::model::*;
 use crate::decl::sema::Wanted;
 use crate::decl::unit::Context;
@@ -59,7 +59,7 @@ impl Unit {
                 continue;
             }
             let quiet = self.context.quiet;
-            self.context.quiet |= input.token().system;
+            self.context.quiet |= input.token().origin == Origin::SystemHeader;
             let read = self.budgeted(input, opened.first().or(doubt));
             self.context.quiet = quiet;
             input = read?;
@@ -154,7 +154,7 @@ impl Unit {
             let token = input.token();
             let name = (token.kind == Kind::Word && self.reserved(&token.text).is_none())
                 .then_some(&token.text);
-            if token.looks_like_macro()
+            if token.looks_like_macro() && !token.text.contains(|c: char| c.is_ascii_digit())
                 && (token.text.contains("NAMESPACE") || token.text.ends_with("_NS"))
             {
                 doubt = Some(fault!(

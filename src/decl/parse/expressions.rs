@@ -12,7 +12,12 @@ impl Unit {
     pub(in crate::decl) fn expression<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, Term> {
         self.nested(|unit| {
             let (rest, test) = unit.binary_expression(input, 0)?;
-            let Some(rest) = rest.after("?") else { return Ok((rest, test)) };
+            let (_, symbol) = rest.operator();
+let closes = unit.context.in_arguments && symbol.starts_with('>');
+if !closes && (symbol.len() > 1 && symbol.ends_with('=') || symbol == "<=>") && precedence(symbol).is_none() {
+    refuse!(Unknown at rest, "`{symbol}` is not supported in an expression");
+}
+let Some(rest) = rest.after("?") else { return Ok((rest, test)) };
             let (rest, then) = unit.enclosed_value(rest)?;
             let (rest, otherwise) = unit.expression(expect(rest, ":")?)?;
             Ok((rest, unit.term(Form::Conditional(test, then, otherwise))?))

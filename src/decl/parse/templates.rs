@@ -62,11 +62,37 @@ impl Unit {
                     return unit.end(end);
                 }
             }
-            if unit.is_deduction_guide(rest)? {
+            if unit.is_deduction_guide(rest)? || !matches!(outer, Head::Specialization) && unit.names_member_of_template(rest)? {
                 return Ok((unit.declaration_end(rest)?, ()));
             }
             unit.nested(|unit| unit.declaration(rest, &Head::Template(parameters)))
         })
+    }
+
+    /// Whether the declaration defines a member of a class template, as `void A<T>::f()` does.
+    fn names_member_of_template(&mut self, mut input: Tokens<'_>) -> Outcome<bool> {
+        let mut is_qualified = false;
+        loop {
+            input = match input.raw() {
+                "using" | "friend" | "{" | "}" | "" => return Ok(false),
+                "(" if matches!(input.next().raw(), "*" | "&") => return Ok(false),
+                "(" | "=" | ";" => return Ok(is_qualified),
+                "operator" => return Ok(is_qualified && input.previous().is_some_and(|token| token.is("::"))),
+                "[" if input.next().raw() != "[" => return Ok(is_qualified),
+                "[" => self.skip_balanced(input)?,
+                "<" => {
+                    let Some(rest) = self.skip_angles(input)? else { return Ok(false) };
+                    is_qualified |= rest.raw() == "::";
+                    rest
+                }
+                "::" => input.skip(if matches!(input.next().raw(), "~" | "template") { 3 } else { 1 + usize::from(self.is_identifier(input.next())) }),
+                _ => {
+                    is_qualified = false;
+                    let has_operand = self.keyword(input).is_some() && input.next().raw() == "(";
+                    if has_operand { self.skip_balanced(input.next())? } else { input.next() }
+                }
+            };
+        }
     }
 
     fn is_deduction_guide(&mut self, input: Tokens<'_>) -> Outcome<bool> {
@@ -149,7 +175,8 @@ impl Unit {
             let (index, pack, sort) =
                 (first + parameters.len() as u32, parameter.pack, parameter.sort());
             if let Some(name) = &parameter.name {
-                let term = self.term(Form::Parameter { index, pack, sort })?;
+                let shape = self.shape(name, &parameter.kind).at(input)?;
+let term = self.term(Form::Parameter { index, pack, sort, shape })?;
                 self.declare(self.context.scope, name, Meaning::Term(term));
             }
             parameters.push(parameter);

@@ -109,6 +109,9 @@ impl Unit {
                 "`{class}` is not a complete type; it may be a macro, which is not defined here"
             );
         }
+        if let Some(class) = specifiers.ty.and_then(|ty| self.tag_of(ty)).filter(|&class| self.scopes[class].name.is_none()) {
+            self.scopes[class].declared_with.get_or_insert_with(|| name.clone());
+        }
         let mut linkage = self.declared_linkage(scope, specifiers, declarator, declared);
         let is_plain = !(is_member || specifiers.is_extern || specifiers.is_inline)
             && matches!(head, Head::None);

@@ -12,9 +12,10 @@ pub(super) use macros::{Predefined, predefined};
 
 use super::error::{Outcome, refuse};
 use super::lex::{Preprocessor, Tokens};
-use super::model::{ScopeId, ScopeKind};
+use super::model::{ScopeId, ScopeKind, TemplateKind};
 use super::unit::{Context, Mode};
-use super::{Language, Unit};
+use super::target::System;
+use super::{Language, Target, Unit};
 
 impl Unit {
     pub(super) fn is_std(&self, scope: ScopeId) -> bool {
@@ -40,6 +41,13 @@ impl Unit {
         self.nested(|unit| {
             unit.within(context, |unit| unit.translation_unit(Tokens::new(&tokens)))
         })?;
+        if let Some(id) = self.own_template(self.global, name) {
+            match name {
+                "__make_integer_seq" => self.templates[id].kind = TemplateKind::IntegerSequence,
+                "__type_pack_element" => self.templates[id].kind = TemplateKind::PackElement,
+                _ => {}
+            }
+        }
         Ok(true)
     }
 
@@ -57,6 +65,8 @@ impl Unit {
                 "`{name}` is one type in CUDA and another in HIP, whose header is included here; say which with -x"
             );
         }
+        // OpenCL's `long` has 64 bits everywhere.
+        let target = if language == Language::OpenCl { Target { system: System::Gpu, ..target } } else { target };
         Ok(gpu::text(name, language).or_else(|| platform::text(name, target)))
     }
 }

@@ -114,6 +114,8 @@ const TRAITS: &[(&str, &str)] = &[
     ("false_type", "typedef bool_constant<false> $;"),
     ("integer_sequence", "template <class T, T...> struct $;"),
     ("index_sequence", "template <size_t... I> using $ = integer_sequence<size_t, I...>;"),
+    ("make_integer_sequence", "template <class T, T N> using $ = __make_integer_seq<integer_sequence, T, N>;"),
+    ("make_index_sequence", "template <size_t N> using $ = make_integer_sequence<size_t, N>;"),
     ("void_t", "template <class...> using $ = void;"),
     ("declval", "template <class T> T&& declval();"),
     ("enable_if", "template <bool, class = void> struct $ {}; template <class T> struct $<true, T> { typedef T type; };"),

@@ -224,16 +224,7 @@ impl Unit {
             Some(Meaning::Unread(fault)) => Some(fault),
             _ => None,
         };
-        let id = self.templates.add(Template {
-            name: name.clone(),
-            scope,
-            parameters: parameters.clone(),
-            kind,
-            abi_tags: Vec::new(),
-            definition: None,
-            partials: Vec::new(),
-            unread,
-        });
+        let id = self.templates.add(Template { unread, ..Template::new(name.clone(), scope, parameters.clone(), kind) });
         let term = self.term(Form::Template(id))?;
         self.declare(scope, name, Meaning::Term(term));
         Ok(id)

@@ -95,7 +95,7 @@ impl Unit {
     }
 
     /// The usual arithmetic conversions.
-    pub(super) fn common_type(&self, a: Term, b: Term) -> Outcome<Builtin> {
+    pub(in crate::decl) fn common_type(&self, a: Term, b: Term) -> Outcome<Builtin> {
         use Builtin::*;
         const RANKS: [[Builtin; 2]; 4] = [
             [Int, UnsignedInt],

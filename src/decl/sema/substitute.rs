@@ -16,6 +16,8 @@ enum Rule<'a> {
     Bind(&'a [Term]),
     /// Each bound pack outside an expansion becomes its element at this index.
     Select(usize),
+    /// Each name loses its spelling.
+    Unspell,
 }
 
 struct Rewriter<'a> {
@@ -35,6 +37,11 @@ impl Unit {
         args: &[Term],
     ) -> Outcome<List> {
         Rewriter { unit: self, rule: Rule::Bind(args), done: HashMap::new() }.list(terms)
+    }
+
+    /// One term for all the ways to spell `term`.
+    pub(in crate::decl) fn without_spellings(&mut self, term: Term) -> Outcome<Term> {
+        Rewriter { unit: self, rule: Rule::Unspell, done: HashMap::new() }.term(term)
     }
 
     /// What a parameter stands for, given its argument.
@@ -171,7 +178,7 @@ impl Unit {
 impl Rewriter<'_> {
     fn term(&mut self, term: Term) -> Outcome<Term> {
         let data = &self.unit.terms[term];
-        if !if let Rule::Bind(_) = self.rule { data.dependent } else { data.unexpanded } {
+        if !data.dependent || matches!(self.rule, Rule::Select(_)) && !data.unexpanded {
             return Ok(term);
         }
         if let Some(&done) = self.done.get(&term) {
@@ -220,6 +227,7 @@ impl Rewriter<'_> {
                 Form::Expansion(pattern) => Ok(pattern),
                 _ => Ok(items[index]),
             },
+            (Form::Spelled { meaning, .. }, Rule::Unspell) => self.term(meaning),
             (Form::Applied(template, args), _) => {
                 let (template, args) = (self.term(template)?, self.list(&args)?);
                 let args = self.unit.flattened(&args);

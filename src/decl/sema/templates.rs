@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::Wanted;
 use crate::decl::Unit;
 use crate::decl::error::{Cause, Outcome, refuse};
+use crate::decl::lex::Name;
 use crate::decl::model::*;
 
 impl Unit {
@@ -22,8 +23,13 @@ impl Unit {
 
     /// `template<written...>`
     pub(in crate::decl) fn apply(&mut self, template: Term, written: &[Term]) -> Outcome<Term> {
-        let Form::Template(id) = *self.form(template) else {
-            return self.term(Form::Applied(template, written.into()));
+        let id = match *self.form(template) {
+            Form::Template(id) => id,
+            Form::Parameter { shape: Some(shape), .. } if let Form::Template(id) = *self.form(shape) => {
+                let args = self.fit_template(id, written)?.unwrap_or_else(|| written.into());
+                return self.term(Form::Applied(template, args));
+            }
+            _ => return self.term(Form::Applied(template, written.into())),
         };
         let Some(args) = self.nested(|unit| unit.fit_template(id, written))? else {
             return self.term(Form::Applied(template, written.into()));
@@ -34,12 +40,43 @@ impl Unit {
         if self.any_dependent(&args) {
             return self.term(Form::Applied(template, args));
         }
+        if let TemplateKind::IntegerSequence | TemplateKind::PackElement = self.templates[id].kind {
+            return self.built_in(id, &args);
+        }
         if let Some(&instance) = self.instances.get(&(id, args.clone())) {
             return Ok(instance);
         }
         let instance = self.new_instance(id, &args)?;
         self.instances.insert((id, args), instance);
         Ok(instance)
+    }
+
+    /// What a use of a template parameter needs to know of its declaration.
+    pub(in crate::decl) fn shape(&mut self, name: &Name, kind: &ParameterKind) -> Outcome<Option<Term>> {
+        let parameters = match kind {
+            ParameterKind::Type => return Ok(None),
+            ParameterKind::Value(ty) => return Ok(Some(*ty)),
+            ParameterKind::Template(parameters) => parameters,
+        };
+        let mut key = Vec::new();
+        for parameter in parameters.iter() {
+            let shape = self.shape(name, &parameter.kind)?;
+            let default = parameter.default.clone().transpose()?;
+            if shape.into_iter().chain(default).any(|term| self.is_dependent(term)) {
+                refuse!(Unknown, "the parameters of `{name}` depend on others, which is not supported");
+            }
+            let (pack, sort) = (parameter.pack, parameter.sort());
+            key.push(self.term(Form::Parameter { index: 0, pack, sort, shape })?);
+            key.extend(default);
+        }
+        // Equal lists share a template, so that redeclarations have equal types.
+        let key = self.term(Form::Pack(key.into()))?;
+        if !self.shapes.contains_key(&key) {
+            let template = Template::new(name.clone(), self.global, parameters.clone(), TemplateKind::Class(Key::Class));
+            let template = self.templates.add(template);
+            self.shapes.insert(key, template);
+        }
+        self.term(Form::Template(self.shapes[&key])).map(Some)
     }
 
     fn new_instance(&mut self, id: TemplateId, args: &List) -> Outcome<Term> {
@@ -63,6 +100,21 @@ impl Unit {
         (scope.key, scope.assumed, scope.instance, scope.abi_tags) =
             (key, key.is_none(), instance, abi_tags);
         self.term(Form::Tag(class))
+    }
+
+    fn built_in(&mut self, id: TemplateId, args: &[Term]) -> Outcome<Term> {
+        let is_sequence = matches!(self.templates[id].kind, TemplateKind::IntegerSequence);
+match (is_sequence, &self.flattened(args)[..]) {
+            (true, &[template, ty, count]) => {
+                let count = usize::try_from(self.evaluate(count)?.value).unwrap_or(usize::MAX);
+                self.spend(count)?;
+                let values = (0..count).map(|value| self.term(Form::Integer(ty, value as i128)));
+                let args = [Ok(ty)].into_iter().chain(values).collect::<Outcome<Vec<_>>>()?;
+                self.nested(|unit| unit.apply(template, &args))
+            }
+            (_, [index, types @ ..]) if let Some(&ty) = usize::try_from(self.evaluate(*index)?.value).ok().and_then(|index| types.get(index)) => Ok(ty),
+            _ => refuse!(Invalid, "the pack has no such element"),
+        }
     }
 
     fn alias(&mut self, pattern: Term, args: &[Term]) -> Outcome<Term> {
