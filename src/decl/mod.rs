@@ -24,6 +24,7 @@ use error::{Cause, Fault, Outcome, fault, refuse};
 use lex::Tokens;
 use model::FunctionName;
 pub(crate) use model::{Entity, Space};
+pub(crate) use parse::is_keyword;
 pub(crate) use query::Query;
 pub use target::{Language, Target, UnknownTarget};
 pub(crate) use unit::Unit;

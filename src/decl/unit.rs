@@ -36,6 +36,8 @@ pub(super) struct Context {
     pub replaying: bool,
     /// Whether what is declared goes unreported, as that of a system header does.
     pub quiet: bool,
+    /// Whether the declaration has no type before its name, as demangled text has none.
+    pub demangled: bool,
     /// Whether a `>` ends an expression.
     pub in_arguments: bool,
     /// How many lists of function parameters are open.
@@ -61,8 +63,8 @@ pub(crate) struct Unit {
     pub(super) function_instances: HashMap<(FunctionId, List), FunctionId>,
     /// The functions by what tells overloads apart, for redeclarations.
     pub(super) overloads: HashMap<(ScopeId, FunctionName, Term), Vec<FunctionId>>,
-    /// The names that were sought in the prelude, and whether in `std`.
-    pub(super) loaded: HashSet<(bool, Name)>,
+    /// The texts of the prelude that have been read.
+    pub(super) loaded: HashSet<Name>,
 
     /// The count of declarations so far.
     pub(super) clock: u32,
@@ -196,6 +198,7 @@ impl Context {
             extern_c: false,
             replaying: false,
             quiet: mode == Mode::Prelude,
+            demangled: false,
             in_arguments: false,
             prototypes: 0,
         }

@@ -26,8 +26,14 @@ impl Preprocessor {
         let tokens = scan(text);
         let steps = settings.limits.steps.saturating_add((tokens.len() as u32).saturating_mul(32));
         let output = Vec::with_capacity(tokens.len() + 1);
-        let mut pass =
-            Pass { state: self, settings, output, groups: Vec::new(), origin: Origin::Source, steps };
+        let mut pass = Pass {
+            state: self,
+            settings,
+            output,
+            groups: Vec::new(),
+            origin: Origin::Source,
+            steps,
+        };
         let mut rest = &tokens[..];
         while !rest.is_empty() {
             rest = match directive(rest) {
@@ -144,7 +150,7 @@ impl Pass<'_> {
             }
             (_, [_file, flags @ ..]) if name.kind == Kind::Number => {
                 let is_system = flags.iter().any(|flag| flag.is("3"));
-self.origin = if is_system { Origin::SystemHeader } else { Origin::Preprocessed };
+                self.origin = if is_system { Origin::SystemHeader } else { Origin::Preprocessed };
             }
             ("include", [first, rest @ ..]) => {
                 let in_angles = rest.first().is_some_and(|directory| directory.is("hip"));

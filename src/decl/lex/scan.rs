@@ -42,7 +42,15 @@ pub(in crate::decl) fn scan(text: &str) -> Vec<Token> {
         let (kind, text) = alternative(spelled).map_or((kind, spelled), |t| (Kind::Punctuator, t));
         let text = names.get_or_insert_with(text, |text| text.into()).clone();
         let doubt = trouble.map(|what| fault!(Syntax, "{what} is not closed"));
-        tokens.push(Token { text, kind, place, starts_line, follows_space, origin: Origin::Source, doubt });
+        tokens.push(Token {
+            text,
+            kind,
+            place,
+            starts_line,
+            follows_space,
+            origin: Origin::Source,
+            doubt,
+        });
         (starts_line, follows_space) = (false, false);
         advance(&mut place, &input[..input.len() - rest.len()], rest);
         input = rest;

@@ -55,7 +55,8 @@ impl Token {
 
     /// Whether the word is spelled as macros are.
     pub fn looks_like_macro(&self) -> bool {
-        self.kind == Kind::Word && self.origin == Origin::Source
+        self.kind == Kind::Word
+            && self.origin == Origin::Source
             && self.text.bytes().filter(u8::is_ascii_uppercase).count() >= 3
             && !self.text.bytes().any(|byte| byte.is_ascii_lowercase())
     }

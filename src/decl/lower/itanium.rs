@@ -78,6 +78,12 @@ impl Lowering<'_> {
     pub fn entity(&mut self, entity: Entity, variant: Variant, prefix: &str) -> Outcome<Id> {
         self.nested(|this| match entity {
             Entity::Function(id) => this.function(id, variant, prefix),
+            Entity::Variable(id)
+                if let Variable { special: Some(kind), ty: Some(ty), .. } =
+                    this.unit.variables[id] =>
+            {
+                this.ty(ty).and_then(|target| this.add(Node::Special { kind, target }))
+            }
             Entity::Variable(id) => {
                 let Variable { name, scope, ty, instance, .. } = this.unit.variables[id].clone();
                 let tags = this.unit.abi_tags(entity, ty, &[])?;
@@ -390,14 +396,9 @@ impl Lowering<'_> {
             Form::Opaque(name) => return Ok(self.identifier(&name)),
             _ => {
                 // Pipes of all types are spelled alike, but only equal ones share a substitution.
-                if self
-                    .types
-                    .keys()
-                    .any(|&(other, _)| matches!(self.unit.form(other), Form::Pipe { .. }))
-                {
-                    return Err(unsupported("pipes of two types"));
-                }
-                return Ok(self.identifier("ocl_pipe"));
+                let pipe = self.identifier("ocl_pipe");
+                self.tree.keep_distinct(pipe);
+                return Ok(pipe);
             }
         };
         self.add(node)
@@ -435,6 +436,7 @@ impl Lowering<'_> {
             // An address space that has no spelling still makes a type of its own.
             let unspelled =
                 self.add(Node::Qualified { inner, qualifiers: tree::Qualifiers::NONE, vendor })?;
+            self.tree.keep_distinct(unspelled);
             return Ok(unspelled);
         }
         self.add(Node::Qualified { inner, qualifiers: cv(qualifiers), vendor })
@@ -473,12 +475,16 @@ impl Lowering<'_> {
             qualifiers: this_qualifiers(signature),
             exceptions,
         })?;
-        match signature.convention.filter(|_| self.side == Side::Host) {
-            Some(Convention::Stdcall | Convention::Fastcall | Convention::Vectorcall) => {
-                Err(unsupported("a calling convention in a function type"))
+        let convention = match signature.convention.filter(|_| self.side == Side::Host) {
+            Some(Convention::Stdcall) => "stdcall",
+            Some(Convention::Fastcall) => "fastcall",
+            Some(Convention::Vectorcall) => {
+                return Err(unsupported("a `__vectorcall` function type"));
             }
-            _ => Ok(function),
-        }
+            _ => return Ok(function),
+        };
+        self.vendor_qualified(function, convention)
+            .and_then(|function| self.add(Node::WithConvention(function)))
     }
 
     fn builtin(&mut self, builtin: Builtin) -> Node {

@@ -100,8 +100,10 @@ impl Lowering<'_> {
             Form::Unary("()", operand) => self.expression(operand),
             Form::Unary(symbol, operand) => self.apply(operator(symbol, true)?, None, &[operand]),
             Form::Binary(symbol, left, right) => {
-let operands = [self.converted(symbol, left, right)?, self.converted(symbol, right, left)?];
-self.apply(operator(symbol, false)?, None, &operands) }
+                let operands =
+                    [self.converted(symbol, left, right)?, self.converted(symbol, right, left)?];
+                self.apply(operator(symbol, false)?, None, &operands)
+            }
             Form::Conditional(test, then, otherwise) => {
                 self.apply(Operator::Conditional, None, &[test, then, otherwise])
             }
@@ -153,14 +155,20 @@ self.apply(operator(symbol, false)?, None, &operands) }
 
     /// A `sizeof` that is known is written as a literal, of the type that `symbol` converts it to.
     fn converted(&mut self, symbol: &str, operand: Term, other: Term) -> Outcome<Term> {
-        let is_known = matches!(self.unit.form(operand), Form::Measure(..)) && !self.unit.is_dependent(operand);
-        if !is_known || matches!(symbol, "<<" | ">>" | "," | "[]") || self.unit.is_type_dependent(other)? {
+        let is_known = matches!(self.unit.form(operand), Form::Measure(..))
+            && !self.unit.is_dependent(operand);
+        if !is_known
+            || matches!(symbol, "<<" | ">>" | "," | "[]")
+            || self.unit.is_type_dependent(other)?
+        {
             return Ok(operand);
         }
         let (size, other) = (self.unit.evaluate(operand)?, self.unit.type_of(other)?);
         match symbol {
             "&&" | "||" => Err(unsupported("a `sizeof` as a condition")),
-            _ => self.unit.integer(self.unit.common_type(size.ty, self.unit.referent(other))?, size.value),
+            _ => self
+                .unit
+                .integer(self.unit.common_type(size.ty, self.unit.referent(other))?, size.value),
         }
     }
 

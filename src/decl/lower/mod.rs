@@ -61,6 +61,10 @@ impl Unit {
                 }
                 _ => None,
             },
+            Entity::Variable(id) if self.variables[id].special.is_some() => match is_msvc {
+                true => refuse!(Invalid, "only the Itanium ABI has this symbol"),
+                false => None,
+            },
             Entity::Variable(id) => {
                 let is_bare = match is_msvc {
                     true => internal,

@@ -151,8 +151,12 @@ impl Lowering<'_> {
             FunctionName::Constructor | FunctionName::Destructor
         );
         // Only a template spells a result that is yet to be deduced.
-let is_deduced = self.unit.functions[id].instance.is_none() && self.unit.has_placeholder(own.result)?;
-Ok(tree::Signature { result: signature.result.filter(|_| !is_structor && !is_deduced), ..signature })
+        let is_deduced =
+            self.unit.functions[id].instance.is_none() && self.unit.has_placeholder(own.result)?;
+        Ok(tree::Signature {
+            result: signature.result.filter(|_| !is_structor && !is_deduced),
+            ..signature
+        })
     }
 
     /// A deleting destructor is a `void* (unsigned)`.
@@ -217,10 +221,12 @@ Ok(tree::Signature { result: signature.result.filter(|_| !is_structor && !is_ded
             self.add(Node::AnonymousNamespace(name))?
         } else {
             let name = match &self.unit.scopes[scope] {
-Scope { name: None, declared_with: Some(name), .. } => format!("<unnamed-type-{name}>").into(),
-_ => self.unit.linkage_name(scope)?,
-};
-let name = self.identifier(&name);
+                Scope { name: None, declared_with: Some(name), .. } => {
+                    format!("<unnamed-type-{name}>").into()
+                }
+                _ => self.unit.linkage_name(scope)?,
+            };
+            let name = self.identifier(&name);
             match self.unit.scopes[scope].instance.clone() {
                 Some((template, args)) => {
                     self.instance(name, &self.unit.templates[template].parameters.clone(), &args)?

@@ -73,8 +73,10 @@ impl Lowering<'_> {
                     this.pointer(PointerKind::Pointer, qualifiers, Some(class), member)
                 }
                 Form::Array(..) => this.array(inner),
-Form::Auto { decltype: false } => this.add(Node::Builtin(tables::Builtin::Auto)),
-Form::Auto { decltype: true } => this.add(Node::Builtin(tables::Builtin::DecltypeAuto)),
+                Form::Auto { decltype: false } => this.add(Node::Builtin(tables::Builtin::Auto)),
+                Form::Auto { decltype: true } => {
+                    this.add(Node::Builtin(tables::Builtin::DecltypeAuto))
+                }
                 Form::Function(signature) => {
                     let has_this =
                         signature.this != Qualifiers::NONE || signature.reference.is_some();

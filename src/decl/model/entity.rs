@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use super::{Key, List, ScopeId, Sort, Term};
 use crate::decl::error::{Fault, Outcome, Place};
 use crate::decl::lex::{Name, Token};
+use crate::itanium::tables::Special;
 use crate::support::Id;
 
 pub(in crate::decl) type FunctionId = Id<Function>;
@@ -116,6 +117,25 @@ pub(in crate::decl) struct Variable {
     /// Whether it is a data member that is not static.
     pub field: bool,
     pub initializer: Initializer,
+    /// Whether it is the data that a compiler makes for `ty`, such as its virtual table.
+    pub special: Option<Special>,
+}
+
+impl Variable {
+    pub fn new(name: Name, scope: ScopeId, ty: Option<Term>, linkage: Linkage) -> Self {
+        let (space, initializer) = (Space::Host, Initializer::Absent);
+        Self {
+            name,
+            scope,
+            ty,
+            linkage,
+            space,
+            instance: None,
+            field: false,
+            initializer,
+            special: None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -141,7 +161,12 @@ pub(in crate::decl) struct Template {
 }
 
 impl Template {
-    pub fn new(name: Name, scope: ScopeId, parameters: Arc<[Parameter]>, kind: TemplateKind) -> Self {
+    pub fn new(
+        name: Name,
+        scope: ScopeId,
+        parameters: Arc<[Parameter]>,
+        kind: TemplateKind,
+    ) -> Self {
         let (abi_tags, partials) = (Vec::new(), Vec::new());
         Self { name, scope, parameters, kind, abi_tags, definition: None, partials, unread: None }
     }

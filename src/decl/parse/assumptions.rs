@@ -1,12 +1,16 @@
 //! Undeclared names. Demangled text declares nothing, so there a name may be taken for a class,
 //! but only where the symbol is the same whatever class it is.
 
+use super::Parsed;
+use super::attributes::{Attributes, Vector};
 use super::names::{Path, Qualifier};
 use crate::decl::Unit;
 use crate::decl::error::{Fault, Outcome, fault, refuse};
 use crate::decl::lex::Tokens;
 use crate::decl::model::*;
+use crate::decl::sema::Wanted;
 use crate::decl::unit::{Context, Mode};
+use crate::itanium::tables::Special;
 
 /// Whether a name is spelled as typedefs commonly are: `real_t`, `size_type`, `uint`, `u32`.
 fn looks_like_typedef(name: &str) -> bool {
@@ -14,7 +18,10 @@ fn looks_like_typedef(name: &str) -> bool {
     let is_sized = matches!(&name[stem.len()..], "8" | "16" | "32" | "64" | "128");
     name.ends_with("_t")
         || name.ends_with("_type")
-        || matches!(stem, "uint" | "uchar" | "ushort" | "ulong" | "byte" | "real" | "half")
+        || matches!(
+            stem,
+            "uint" | "uchar" | "ushort" | "ulong" | "byte" | "real" | "half" | "decimal"
+        )
         || is_sized && matches!(stem, "u" | "i" | "s" | "f" | "int" | "float" | "fp" | "bf")
         || matches!(
             name,
@@ -62,7 +69,9 @@ impl Unit {
         match path.qualifier {
             _ if !self.reads_text() => Err(self.undeclared(path)),
             Some(Qualifier::Scope(scope)) if self.context.mode == Mode::Query => Ok(scope),
-            Some(Qualifier::Scope(scope)) if self.is_std(scope) && !name.starts_with("__") => {
+            Some(Qualifier::Scope(scope))
+                if self.is_std(scope) && !name.starts_with("__") && !self.context.demangled =>
+            {
                 refuse!(
                     Unknown,
                     "`std::{name}` is not built in; declare it as the standard library does"
@@ -89,9 +98,20 @@ impl Unit {
         Ok(scope)
     }
 
-    fn check_not_typedef(&self, path: &Path) -> Outcome<()> {
-        match &path.name {
-            Some(name) if self.context.mode == Mode::Input && looks_like_typedef(name) => {
+    fn check_not_typedef(&mut self, path: &Path) -> Outcome<()> {
+        match path.name.as_deref().filter(|_| self.context.mode == Mode::Input) {
+            // What a demangler prints is no macro, and seldom has a name that only a typedef would.
+            Some(name) if self.context.demangled && !name.ends_with("_t") && name.contains('_') => {
+                Ok(())
+            }
+            Some(name)
+                if !self.context.demangled
+                    && name.contains('_')
+                    && !name.contains(char::is_lowercase) =>
+            {
+                Err(self.undeclared(path))
+            }
+            Some(name) if looks_like_typedef(name) => {
                 refuse!(
                     Unknown,
                     "`{name}` is not declared and looks like a typedef; give its definition"
@@ -102,7 +122,9 @@ impl Unit {
     }
 
     pub(super) fn assume_scope(&mut self, path: &Path) -> Outcome<ScopeId> {
-        self.check_not_typedef(path)?;
+        if path.name.as_deref().is_some_and(looks_like_typedef) {
+            self.check_not_typedef(path)?;
+        }
         self.add_assumed(path, ScopeKind::Undeclared)
     }
 
@@ -157,6 +179,108 @@ impl Unit {
             );
         }
         self.add_template(home, &name.token().text, &[].into(), TemplateKind::Assumed).map(drop)
+    }
+
+    /// suffix = "complex" | "vector" "[" number "]" | "__vector" "(" number ")" | "AS" number
+    ///
+    /// These follow a type in demangled text, where source would have a parameter's name.
+    pub(super) fn demangled_suffixes<'t>(
+        &mut self,
+        mut input: Tokens<'t>,
+        complex: &mut bool,
+        found: &mut Attributes,
+    ) -> Outcome<Tokens<'t>> {
+        loop {
+            let number = |text: &str| text.parse::<u32>().ok();
+            input = match (input.peek(), input.next().peek(), number(input.skip(2).peek())) {
+                ("complex", ..) => {
+                    *complex = true;
+                    input.next()
+                }
+                ("vector", "[", Some(lanes)) | ("__vector", "(", Some(lanes)) => {
+                    found.vector = Some(Vector::Lanes(lanes));
+                    self.skip_balanced(input.next())?
+                }
+                (word, ..) if let Some(space) = word.strip_prefix("AS").and_then(number) => {
+                    found.address_space = Some(AddressSpace::Numbered(space));
+                    input.next()
+                }
+                (word, ..)
+                    if word == "imaginary" || word.starts_with("CL") || word.starts_with("SY") =>
+                {
+                    refuse!(Unknown at input, "the qualifier `{word}` is not supported in demangled text")
+                }
+                _ => return Ok(input),
+            };
+        }
+    }
+
+    /// A demangler spells out `__cxx11` and every default. Text that has the defaults but not the
+    /// namespace is of libstdc++'s old ABI, unless it was written by hand.
+    pub(super) fn check_string_abi(&mut self, path: &Path) -> Outcome<()> {
+        if self.context.demangled
+            && let Some(Qualifier::Scope(scope)) = path.qualifier
+            && let Some(Meaning::Term(term)) = self.find(path, Wanted::Any)?
+            && let Form::Template(id) = *self.form(term)
+            && let Template { scope: home, parameters, name, .. } = &self.templates[id]
+            && *home != scope
+            && self.scope_name(*home) == "__cxx11"
+            && path.args.as_ref().is_some_and(|args| args.len() == parameters.len())
+        {
+            refuse!(
+                Unknown,
+                "this may be of the old string ABI, which is not built in; for the new one write `std::__cxx11::{name}`"
+            );
+        }
+        Ok(())
+    }
+
+    /// Refuses the demangled text of what takes more than its text to name.
+    pub(super) fn check_determined(&self, input: Tokens<'_>) -> Outcome<()> {
+        let words = |words: &[&str]| words.iter().copied().try_fold(input, Tokens::after).is_some();
+        if words(&["virtual", "thunk", "to"])
+            || words(&["non", "-", "virtual"])
+            || words(&["covariant", "return"])
+            || words(&["construction", "vtable"])
+        {
+            refuse!(Unknown at input, "this text does not determine its symbol, which also has offsets");
+        }
+        if words(&["guard", "variable", "for"]) {
+            refuse!(Unknown at input, "the text of a guard variable is not supported");
+        }
+        Ok(())
+    }
+
+    /// The words of a demangler for data that describes a type, if they come next.
+    pub(super) fn special_name<'t>(&self, input: Tokens<'t>) -> Option<(Tokens<'t>, Special)> {
+        const NAMES: [(&[&str], Special); 4] = [
+            (&["vtable", "for"], Special::Vtable),
+            (&["VTT", "for"], Special::Vtt),
+            (&["typeinfo", "for"], Special::Typeinfo),
+            (&["typeinfo", "name", "for"], Special::TypeinfoName),
+        ];
+        NAMES.iter().filter(|_| self.reads_text()).find_map(|&(words, special)| {
+            Some((words.iter().copied().try_fold(input, Tokens::after)?, special))
+        })
+    }
+
+    /// special = ( "vtable" | "VTT" | "typeinfo" [ "name" ] ) "for" type
+    pub(super) fn special_declaration<'t>(
+        &mut self,
+        start: Tokens<'t>,
+        input: Tokens<'t>,
+        special: Special,
+    ) -> Parsed<'t, ()> {
+        let (rest, ty) =
+            self.within(Context { demangled: true, ..self.context }, |unit| unit.type_id(input))?;
+        let linkage = Linkage { place: start.place(), ..Linkage::default() };
+        let variable = Variable {
+            special: Some(special),
+            ..Variable::new(start.token().text.clone(), self.global, Some(ty), linkage)
+        };
+        let variable = self.variables.add(variable);
+        self.record(Entity::Variable(variable));
+        self.end(rest)
     }
 
     /// What follows `(anonymous namespace)::`, if that comes next.

@@ -154,7 +154,8 @@ impl Unit {
             let token = input.token();
             let name = (token.kind == Kind::Word && self.reserved(&token.text).is_none())
                 .then_some(&token.text);
-            if token.looks_like_macro() && !token.text.contains(|c: char| c.is_ascii_digit())
+            if token.looks_like_macro()
+                && !token.text.contains(|c: char| c.is_ascii_digit())
                 && (token.text.contains("NAMESPACE") || token.text.ends_with("_NS"))
             {
                 doubt = Some(fault!(
@@ -206,6 +207,9 @@ impl Unit {
                 let rest = expect(rest, ":")?;
                 self.context.access = Self::access(word);
                 Ok((rest, ()))
+            }
+            _ if let Some((rest, special)) = self.special_name(input) => {
+                self.special_declaration(input, rest, special)
             }
             "using" => self.using(rest, head),
             "template" => self.template_declaration(rest, head),
@@ -266,6 +270,7 @@ impl Unit {
         start: Tokens<'t>,
         head: &Head,
     ) -> Parsed<'t, ()> {
+        self.check_determined(start)?;
         let found = self.found.len();
         let (mut input, mut specifiers) = self.specifiers(start, true)?;
         specifiers.is_extern |= matches!(head, Head::Linkage);
@@ -285,7 +290,13 @@ impl Unit {
             } else {
                 let naming =
                     if specifiers.is_typedef { Naming::Optional } else { Naming::Required };
-                let (rest, declarator) = self.declarator(input, &specifiers, naming)?;
+                let demangled =
+                    specifiers.ty.is_none() && self.reads_text() && self.owner() == self.global;
+                let context = Context { demangled, ..self.context };
+                // The name may have been read before it was known to be demangled text.
+                self.remembered.take_if(|_| demangled);
+                let (rest, declarator) =
+                    self.within(context, |unit| unit.declarator(input, &specifiers, naming))?;
                 let Some(declared) = declarator.declared.clone() else {
                     return expected(input, "a name");
                 };

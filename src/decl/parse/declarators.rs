@@ -284,7 +284,11 @@ impl Unit {
         if naming == Naming::Required || self.opens_pointer(inside)? {
             return Ok(true);
         }
-        if self.is_identifier(inside) && inside.next().is(")") && naming == Naming::Optional {
+        if self.is_identifier(inside)
+            && inside.next().is(")")
+            && naming == Naming::Optional
+            && !self.context.demangled
+        {
             let (_, path) = self.path(inside)?;
             let is_declared = self.find(&path, crate::decl::sema::Wanted::Any)?.is_some();
             if !is_declared && !matches!(inside.skip(2).peek(), "(" | "[") {

@@ -13,11 +13,14 @@ impl Unit {
         self.nested(|unit| {
             let (rest, test) = unit.binary_expression(input, 0)?;
             let (_, symbol) = rest.operator();
-let closes = unit.context.in_arguments && symbol.starts_with('>');
-if !closes && (symbol.len() > 1 && symbol.ends_with('=') || symbol == "<=>") && precedence(symbol).is_none() {
-    refuse!(Unknown at rest, "`{symbol}` is not supported in an expression");
-}
-let Some(rest) = rest.after("?") else { return Ok((rest, test)) };
+            let closes = unit.context.in_arguments && symbol.starts_with('>');
+            if !closes
+                && (symbol.len() > 1 && symbol.ends_with('=') || symbol == "<=>")
+                && precedence(symbol).is_none()
+            {
+                refuse!(Unknown at rest, "`{symbol}` is not supported in an expression");
+            }
+            let Some(rest) = rest.after("?") else { return Ok((rest, test)) };
             let (rest, then) = unit.enclosed_value(rest)?;
             let (rest, otherwise) = unit.expression(expect(rest, ":")?)?;
             Ok((rest, unit.term(Form::Conditional(test, then, otherwise))?))

@@ -182,6 +182,9 @@ impl Unit {
             (input, is_virtual) =
                 (self.attributes(input.next(), &mut declarator.attributes)?, true);
         }
+        if input.is("::") && self.reads_text() {
+            refuse!(Unknown at input, "the text of a name inside a function does not determine its symbol, which also numbers it");
+        }
         if input.is("requires") {
             refuse!(Unknown at input, "constraints are not supported");
         }

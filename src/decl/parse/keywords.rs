@@ -138,6 +138,11 @@ pub(super) fn opaque_type(word: &str) -> Option<&str> {
     })
 }
 
+/// Whether C++ reserves `word`.
+pub(crate) fn is_keyword(word: &str) -> bool {
+    common(word).or_else(|| cpp(word)).is_some()
+}
+
 impl Unit {
     pub(super) fn is_opencl(&self) -> bool {
         self.settings.language == Language::OpenCl

@@ -20,6 +20,7 @@ mod statements;
 mod templates;
 mod variables;
 
+pub(crate) use keywords::is_keyword;
 pub(super) use names::Remembered;
 
 use super::error::{Fault, fault};

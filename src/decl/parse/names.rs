@@ -101,6 +101,7 @@ impl Unit {
             let args;
             (rest, args) = self.template_arguments(rest)?;
             path.args = Some(args);
+            self.check_string_abi(path).at(input)?;
         }
         Ok((rest, ()))
     }

@@ -58,8 +58,10 @@ impl Unit {
                 {
                     refuse!(Unknown at input, "`{text}` is not supported in an expression")
                 }
-                _ if matches!(text, "++" | "--") => refuse!(Unknown at input, "`{text}` is not supported in an expression"),
-_ if input.is_kind(Kind::String) || input.is("{") || input.is("[") => {
+                _ if matches!(text, "++" | "--") => {
+                    refuse!(Unknown at input, "`{text}` is not supported in an expression")
+                }
+                _ if input.is_kind(Kind::String) || input.is("{") || input.is("[") => {
                     refuse!(Unknown at input, "only integers and enumerations are evaluated")
                 }
                 _ => return expected(input, "an expression"),

@@ -76,6 +76,13 @@ impl Unit {
         loop {
             input = self.attributes(input, &mut found.attributes)?;
             let Some(keyword) = self.keyword(input) else {
+                if words.has_type() && self.context.demangled {
+                    input =
+                        self.demangled_suffixes(input, &mut words.complex, &mut found.attributes)?;
+                    if self.keyword(input).is_some() {
+                        continue;
+                    }
+                }
                 if words.has_type() || !self.starts_path(input) {
                     break;
                 }
@@ -84,6 +91,9 @@ impl Unit {
                     || declaration && self.is_declarator(&path, rest).at(input)?
                 {
                     break;
+                }
+                if self.context.demangled && input.is("half") && rest.at == input.at + 1 {
+                    refuse!(Unknown at input, "`half` is `__fp16` in demangled text and `__half` in CUDA and HIP; write one of those");
                 }
                 (input, words.base) = (rest, Some(self.path_type(&path).at(input)?));
                 continue;
@@ -284,7 +294,9 @@ impl Unit {
         }
         let is_text = self.reads_text()
             && self.scopes[self.owner()].kind == ScopeKind::Namespace
-            && (opens_parameters || rest.at_end() && path.qualifier.is_some());
+            && (opens_parameters
+                || rest.at_end()
+                    && (path.qualifier.is_some() || self.find(path, Wanted::Any)?.is_some()));
         Ok(is_text
             && !matches!(self.find(path, Wanted::Any)?, Some(Meaning::Term(term)) if self.sort(term) == Sort::Type))
     }

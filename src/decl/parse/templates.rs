@@ -62,7 +62,9 @@ impl Unit {
                     return unit.end(end);
                 }
             }
-            if unit.is_deduction_guide(rest)? || !matches!(outer, Head::Specialization) && unit.names_member_of_template(rest)? {
+            if unit.is_deduction_guide(rest)?
+                || !matches!(outer, Head::Specialization) && unit.names_member_of_template(rest)?
+            {
                 return Ok((unit.declaration_end(rest)?, ()));
             }
             unit.nested(|unit| unit.declaration(rest, &Head::Template(parameters)))
@@ -77,7 +79,9 @@ impl Unit {
                 "using" | "friend" | "{" | "}" | "" => return Ok(false),
                 "(" if matches!(input.next().raw(), "*" | "&") => return Ok(false),
                 "(" | "=" | ";" => return Ok(is_qualified),
-                "operator" => return Ok(is_qualified && input.previous().is_some_and(|token| token.is("::"))),
+                "operator" => {
+                    return Ok(is_qualified && input.previous().is_some_and(|token| token.is("::")));
+                }
                 "[" if input.next().raw() != "[" => return Ok(is_qualified),
                 "[" => self.skip_balanced(input)?,
                 "<" => {
@@ -85,7 +89,11 @@ impl Unit {
                     is_qualified |= rest.raw() == "::";
                     rest
                 }
-                "::" => input.skip(if matches!(input.next().raw(), "~" | "template") { 3 } else { 1 + usize::from(self.is_identifier(input.next())) }),
+                "::" => input.skip(if matches!(input.next().raw(), "~" | "template") {
+                    3
+                } else {
+                    1 + usize::from(self.is_identifier(input.next()))
+                }),
                 _ => {
                     is_qualified = false;
                     let has_operand = self.keyword(input).is_some() && input.next().raw() == "(";
@@ -176,7 +184,7 @@ impl Unit {
                 (first + parameters.len() as u32, parameter.pack, parameter.sort());
             if let Some(name) = &parameter.name {
                 let shape = self.shape(name, &parameter.kind).at(input)?;
-let term = self.term(Form::Parameter { index, pack, sort, shape })?;
+                let term = self.term(Form::Parameter { index, pack, sort, shape })?;
                 self.declare(self.context.scope, name, Meaning::Term(term));
             }
             parameters.push(parameter);

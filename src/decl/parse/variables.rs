@@ -109,7 +109,11 @@ impl Unit {
                 "`{class}` is not a complete type; it may be a macro, which is not defined here"
             );
         }
-        if let Some(class) = specifiers.ty.and_then(|ty| self.tag_of(ty)).filter(|&class| self.scopes[class].name.is_none()) {
+        if let Some(class) = specifiers
+            .ty
+            .and_then(|ty| self.tag_of(ty))
+            .filter(|&class| self.scopes[class].name.is_none())
+        {
             self.scopes[class].declared_with.get_or_insert_with(|| name.clone());
         }
         let mut linkage = self.declared_linkage(scope, specifiers, declarator, declared);
@@ -127,16 +131,7 @@ impl Unit {
             self.scopes[scope].fields.push(ty);
         }
         let (ty, space) = (specifiers.ty.map(|_| ty), declarator.attributes.space);
-        Ok(Some(Variable {
-            name,
-            scope,
-            ty,
-            linkage,
-            space,
-            instance: None,
-            field,
-            initializer: Initializer::Absent,
-        }))
+        Ok(Some(Variable { space, field, ..Variable::new(name, scope, ty, linkage) }))
     }
 
     fn enter_variable(

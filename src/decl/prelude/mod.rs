@@ -10,11 +10,13 @@ use alloc::string::String;
 
 pub(super) use macros::{Predefined, predefined};
 
+use standard::Library;
+
 use super::error::{Outcome, refuse};
 use super::lex::{Preprocessor, Tokens};
 use super::model::{ScopeId, ScopeKind, TemplateKind};
-use super::unit::{Context, Mode};
 use super::target::System;
+use super::unit::{Context, Mode};
 use super::{Language, Target, Unit};
 
 impl Unit {
@@ -27,12 +29,10 @@ impl Unit {
 
     /// Declares `name`, if it is built in to `scope` and was not sought before.
     pub(super) fn load_prelude(&mut self, scope: ScopeId, name: &str) -> Outcome<bool> {
-        let in_std = self.ancestry(scope).any(|scope| self.is_std(scope));
-        if !in_std && scope != self.global || self.loaded.contains(&(in_std, name.into())) {
+        let Some(text) = self.prelude_text(scope, name)? else { return Ok(false) };
+        if !self.loaded.insert(text.as_str().into()) {
             return Ok(false);
         }
-        let Some(text) = self.prelude_text(in_std, name)? else { return Ok(false) };
-        self.loaded.insert((in_std, name.into()));
         let mut tokens = Preprocessor::default().run(&text, &self.settings)?;
         for token in alloc::sync::Arc::get_mut(&mut tokens).into_iter().flatten() {
             token.place.line = 0;
@@ -51,10 +51,17 @@ impl Unit {
         Ok(true)
     }
 
-    fn prelude_text(&self, in_std: bool, name: &str) -> Outcome<Option<String>> {
+    fn prelude_text(&self, scope: ScopeId, name: &str) -> Outcome<Option<String>> {
         let (target, language) = (self.settings.target, self.settings.language);
-        if in_std {
-            return Ok(standard::text(name, target));
+        if scope != self.global {
+            let in_version = self.scopes[scope].parent.is_some_and(|parent| self.is_std(parent));
+            return Ok(match self.scope_name(scope) {
+                // This is libc++, whatever the target's own library is.
+                "__1" if in_version => standard::text(name, Library::Llvm, target),
+                "__cxx11" if in_version => standard::text(name, Library::Gnu, target),
+                _ if self.is_std(scope) => standard::text(name, Library::of(target), target),
+                _ => None,
+            });
         }
         if language == Language::Cuda
             && self.preprocessor.includes_hip
@@ -66,7 +73,11 @@ impl Unit {
             );
         }
         // OpenCL's `long` has 64 bits everywhere.
-        let target = if language == Language::OpenCl { Target { system: System::Gpu, ..target } } else { target };
+        let target = if language == Language::OpenCl {
+            Target { system: System::Gpu, ..target }
+        } else {
+            target
+        };
         Ok(gpu::text(name, language).or_else(|| platform::text(name, target)))
     }
 }

@@ -7,6 +7,23 @@ use super::{platform, row};
 use crate::decl::Target;
 use crate::decl::target::System;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Library {
+    Gnu,
+    Llvm,
+    Microsoft,
+}
+
+impl Library {
+    pub fn of(target: Target) -> Self {
+        match target.system {
+            System::Darwin => Self::Llvm,
+            System::Msvc => Self::Microsoft,
+            _ => Self::Gnu,
+        }
+    }
+}
+
 /// Those that libc++ keeps out of its inline namespace.
 const UNVERSIONED: &[(&str, &str)] = &[
     ("nullptr_t", "typedef decltype(nullptr) $;"),
@@ -165,22 +182,22 @@ const TRAITS: &[(&str, &str)] = &[
 ];
 
 /// `is_x_v` and `x_t`, for the traits of one type. libc++ defines the latter by built-ins of the
-/// compiler, and Microsoft's library has no `T` in a symbol for it to matter.
-fn shorthand(name: &str, target: Target) -> Option<String> {
+/// compiler, which show in symbols and change from release to release.
+fn shorthand(name: &str, library: Library) -> Option<String> {
     let known = |stem: &&str| row(TRAITS, stem).is_some();
     if let Some(stem) = name.strip_suffix("_v").filter(known).filter(|stem| stem.starts_with("is_"))
     {
         return Some(format!("template <class T> constexpr bool {name} = {stem}<T>::value;"));
     }
-    let stem = name.strip_suffix("_t").filter(known).filter(|_| target.system != System::Darwin)?;
+    let stem = name.strip_suffix("_t").filter(known).filter(|_| library != Library::Llvm)?;
     Some(format!("template <class T> using {name} = typename {stem}<T>::type;"))
 }
 
-pub(super) fn text(name: &str, target: Target) -> Option<String> {
-    let (version, strings) = match target.system {
-        System::Darwin => ("::__1", "::__1"),
-        System::Msvc => ("", ""),
-        _ => ("", "::__cxx11"),
+pub(super) fn text(name: &str, library: Library, target: Target) -> Option<String> {
+    let (version, strings) = match library {
+        Library::Llvm => ("::__1", "::__1"),
+        Library::Microsoft => ("", ""),
+        Library::Gnu => ("", "::__cxx11"),
     };
     let (namespace, text) = match platform::integer(name, target) {
         Some(ty) => ("", format!("typedef {ty} {name};")),
@@ -193,7 +210,7 @@ pub(super) fn text(name: &str, target: Target) -> Option<String> {
             .or_else(|| {
                 row(CLASSES, name)
                     .or_else(|| row(TRAITS, name))
-                    .or_else(|| shorthand(name, target))
+                    .or_else(|| shorthand(name, library))
                     .map(|text| (version, text))
             })?,
     };

@@ -51,8 +51,11 @@ impl Unit {
 
     fn infer(&mut self, expression: Term) -> Outcome<Term> {
         let object = match self.form(self.unspelled(expression)).clone() {
-            Form::Integer(ty, _) | Form::Null(ty) | Form::Cast(_, ty, _) | Form::Parameter { shape: Some(ty), .. } => return Ok(ty),
-Form::Access { object, arrow, name } => self.member_type(object, arrow, &name)?.1,
+            Form::Integer(ty, _)
+            | Form::Null(ty)
+            | Form::Cast(_, ty, _)
+            | Form::Parameter { shape: Some(ty), .. } => return Ok(ty),
+            Form::Access { object, arrow, name } => self.member_type(object, arrow, &name)?.1,
             Form::Measure(..) | Form::PackSize(_) => return self.builtin(self.size_type()),
             Form::Trait(..) => return self.builtin(Builtin::Bool),
             Form::Unary("&", operand) => return self.address_type(operand),
@@ -91,13 +94,19 @@ Form::Access { object, arrow, name } => self.member_type(object, arrow, &name)?.
     }
 
     /// The declared type of `object.name`, and that with the qualifiers of the object.
-    pub(super) fn member_type(&mut self, object: Term, arrow: bool, name: &Name) -> Outcome<(Term, Term)> {
+    pub(super) fn member_type(
+        &mut self,
+        object: Term,
+        arrow: bool,
+        name: &Name,
+    ) -> Outcome<(Term, Term)> {
         let object = if arrow { self.term(Form::Unary("*", object))? } else { object };
         let class = self.type_of(object).map(|ty| self.referent(ty))?;
         let member = self.member_term(class, name.clone(), None, Sort::Value)?;
         let Form::Variable(id) = *self.form(member) else { return Err(untyped()) };
         let ty = self.variable_type(id)?;
-        let inherited = if self.variables[id].field { self.qualifiers(class) } else { Qualifiers::NONE };
+        let inherited =
+            if self.variables[id].field { self.qualifiers(class) } else { Qualifiers::NONE };
         Ok((ty, self.qualified(ty, inherited)?))
     }
 
@@ -110,12 +119,17 @@ Form::Access { object, arrow, name } => self.member_type(object, arrow, &name)?.
             Form::Parameter { shape: Some(ty), .. } | Form::Cast(_, ty, _) => {
                 return Ok(self.is_dependent(ty) || self.has_placeholder(ty)?);
             }
-            ref form @ (Form::Unary(..) | Form::Binary(..) | Form::Conditional(..) | Form::Call(..)) => {
+            ref form @ (Form::Unary(..)
+            | Form::Binary(..)
+            | Form::Conditional(..)
+            | Form::Call(..)) => {
                 form.for_each_child(|operand| operands.push(operand));
             }
             _ => return Ok(true),
         }
-        operands.into_iter().try_fold(false, |any, operand| Ok(any || self.nested(|unit| unit.is_type_dependent(operand))?))
+        operands.into_iter().try_fold(false, |any, operand| {
+            Ok(any || self.nested(|unit| unit.is_type_dependent(operand))?)
+        })
     }
 
     fn address_type(&mut self, operand: Term) -> Outcome<Term> {

@@ -224,7 +224,10 @@ impl Unit {
             Some(Meaning::Unread(fault)) => Some(fault),
             _ => None,
         };
-        let id = self.templates.add(Template { unread, ..Template::new(name.clone(), scope, parameters.clone(), kind) });
+        let id = self.templates.add(Template {
+            unread,
+            ..Template::new(name.clone(), scope, parameters.clone(), kind)
+        });
         let term = self.term(Form::Template(id))?;
         self.declare(scope, name, Meaning::Term(term));
         Ok(id)

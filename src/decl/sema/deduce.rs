@@ -306,8 +306,12 @@ impl Unit {
             return Ok(false);
         }
         // A parameter that the type does not deduce gets an argument that equals nothing.
-        let unused =
-            self.term(Form::Parameter { index: u32::MAX, pack: false, sort: Sort::Type, shape: None })?;
+        let unused = self.term(Form::Parameter {
+            index: u32::MAX,
+            pack: false,
+            sort: Sort::Type,
+            shape: None,
+        })?;
         let args: Vec<Term> = slots.iter().map(|slot| slot.unwrap_or(unused)).collect();
         Ok(viable(self.substitute(pattern, &args))?
             .is_some_and(|found| self.canonical(found) == ty))

@@ -161,6 +161,9 @@ impl Unit {
         name: &str,
         wanted: Wanted,
     ) -> Outcome<Option<Meaning>> {
+        if self.scopes[scope].kind == ScopeKind::Undeclared {
+            self.load_prelude(scope, name)?;
+        }
         if self.scopes[scope].kind != ScopeKind::Namespace {
             self.complete(scope)?;
             return self.class_member(scope, name, wanted, true);

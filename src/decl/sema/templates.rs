@@ -25,7 +25,9 @@ impl Unit {
     pub(in crate::decl) fn apply(&mut self, template: Term, written: &[Term]) -> Outcome<Term> {
         let id = match *self.form(template) {
             Form::Template(id) => id,
-            Form::Parameter { shape: Some(shape), .. } if let Form::Template(id) = *self.form(shape) => {
+            Form::Parameter { shape: Some(shape), .. }
+                if let Form::Template(id) = *self.form(shape) =>
+            {
                 let args = self.fit_template(id, written)?.unwrap_or_else(|| written.into());
                 return self.term(Form::Applied(template, args));
             }
@@ -52,7 +54,11 @@ impl Unit {
     }
 
     /// What a use of a template parameter needs to know of its declaration.
-    pub(in crate::decl) fn shape(&mut self, name: &Name, kind: &ParameterKind) -> Outcome<Option<Term>> {
+    pub(in crate::decl) fn shape(
+        &mut self,
+        name: &Name,
+        kind: &ParameterKind,
+    ) -> Outcome<Option<Term>> {
         let parameters = match kind {
             ParameterKind::Type => return Ok(None),
             ParameterKind::Value(ty) => return Ok(Some(*ty)),
@@ -63,7 +69,10 @@ impl Unit {
             let shape = self.shape(name, &parameter.kind)?;
             let default = parameter.default.clone().transpose()?;
             if shape.into_iter().chain(default).any(|term| self.is_dependent(term)) {
-                refuse!(Unknown, "the parameters of `{name}` depend on others, which is not supported");
+                refuse!(
+                    Unknown,
+                    "the parameters of `{name}` depend on others, which is not supported"
+                );
             }
             let (pack, sort) = (parameter.pack, parameter.sort());
             key.push(self.term(Form::Parameter { index: 0, pack, sort, shape })?);
@@ -72,7 +81,12 @@ impl Unit {
         // Equal lists share a template, so that redeclarations have equal types.
         let key = self.term(Form::Pack(key.into()))?;
         if !self.shapes.contains_key(&key) {
-            let template = Template::new(name.clone(), self.global, parameters.clone(), TemplateKind::Class(Key::Class));
+            let template = Template::new(
+                name.clone(),
+                self.global,
+                parameters.clone(),
+                TemplateKind::Class(Key::Class),
+            );
             let template = self.templates.add(template);
             self.shapes.insert(key, template);
         }
@@ -104,7 +118,7 @@ impl Unit {
 
     fn built_in(&mut self, id: TemplateId, args: &[Term]) -> Outcome<Term> {
         let is_sequence = matches!(self.templates[id].kind, TemplateKind::IntegerSequence);
-match (is_sequence, &self.flattened(args)[..]) {
+        match (is_sequence, &self.flattened(args)[..]) {
             (true, &[template, ty, count]) => {
                 let count = usize::try_from(self.evaluate(count)?.value).unwrap_or(usize::MAX);
                 self.spend(count)?;
@@ -112,7 +126,13 @@ match (is_sequence, &self.flattened(args)[..]) {
                 let args = [Ok(ty)].into_iter().chain(values).collect::<Outcome<Vec<_>>>()?;
                 self.nested(|unit| unit.apply(template, &args))
             }
-            (_, [index, types @ ..]) if let Some(&ty) = usize::try_from(self.evaluate(*index)?.value).ok().and_then(|index| types.get(index)) => Ok(ty),
+            (_, [index, types @ ..])
+                if let Some(&ty) = usize::try_from(self.evaluate(*index)?.value)
+                    .ok()
+                    .and_then(|index| types.get(index)) =>
+            {
+                Ok(ty)
+            }
             _ => refuse!(Invalid, "the pack has no such element"),
         }
     }

@@ -345,7 +345,9 @@ impl Unit {
         match *self.form(expression) {
             Form::Argument { ty, .. } => Ok(ty),
             Form::Variable(id) => self.variable_type(id),
-Form::Access { object, arrow, ref name } => Ok(self.member_type(object, arrow, &name.clone())?.0),
+            Form::Access { object, arrow, ref name } => {
+                Ok(self.member_type(object, arrow, &name.clone())?.0)
+            }
             Form::Functions(..) => {
                 let function = self.only_function(expression)?;
                 self.functions[function].ty.clone()
