@@ -27,6 +27,7 @@ fn standard_types_are_spelled_as_in_source() {
     let string = "NSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE";
     assert_eq!(short(&format!("_Z4nameB5cxx11RK{string}"), 80), "name(std::string const&)");
     assert_eq!(short("_Z1fSs", 80), "f(std::string)");
+    assert_eq!(short("_Z1fSsy", 18), "f(std::string, …)");
     assert_eq!(short("_Z1fSt3mapIifSt4lessIiESaISt4pairIKifEEE", 80), "f(std::map<int, float>)");
     assert_eq!(
         short(MSVC_VECTOR, 80),

@@ -118,6 +118,9 @@ impl<'p, 'a> Survey<'p, 'a> {
             Kind::Tag => Worth::Detail,
             // A lambda is known by the function that holds it.
             Kind::Scope if member.is_some_and(is_lambda) => return None,
+            Kind::Scope if piece.text == "std" && pieces.name_of(parent) == "string" => {
+                return None;
+            }
             Kind::Scope if is_root => match member {
                 _ if is_template_or_function => Worth::Identity,
                 Some(member) if is_class(piece.text, member) => Worth::Identity,

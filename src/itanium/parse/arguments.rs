@@ -34,7 +34,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
     /// template-arg = type | literal | "X" expression "E" | ( "J" | "I" ) { template-arg } "E"
     ///              | param-decl template-arg
     /// ```
-    #[inline]
+    #[inline(always)]
     pub(super) fn template_arg<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
         match input {
             [b'L', ..] => self.deeper(input, Self::literal),

@@ -63,7 +63,8 @@ pub(super) fn parse_traced<T: Trace<Id>>(
     tree.text.reset(input);
     tree.input_len = input.len();
     let mut parser = Parser {
-        tree: core::mem::take(tree),
+        tree,
+        input_len: input.len(),
         limits,
         trace,
         dialect: Dialect::USUAL,
@@ -71,14 +72,12 @@ pub(super) fn parse_traced<T: Trace<Id>>(
         depth_left: 0,
         context: Context::default(),
     };
-    let parsed = parser.attempt(input, start).or_else(|error| parser.retry(input, start, error));
-    *tree = parser.tree;
-    parsed
+    parser.attempt(input, start).or_else(|error| parser.retry(input, start, error))
 }
 
-/// One parse. It owns the tree meanwhile, which lets the compiler keep that in registers.
 struct Parser<'t, T> {
-    tree: Tree,
+    tree: &'t mut Tree,
+    input_len: usize,
     limits: &'t Limits,
     trace: T,
     dialect: Dialect,
@@ -160,7 +159,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
 
     #[inline]
     fn offset(&self, rest: &[u8]) -> usize {
-        self.tree.input_len - rest.len()
+        self.input_len - rest.len()
     }
 
     /// The bytes of `from` that precede `rest`.

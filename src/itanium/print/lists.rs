@@ -104,7 +104,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         let start = self.out.len();
         let outer_len = self.pack_len.take();
         match self.first_element(pattern) {
-            Some(0) => self.out.truncate(start),
+            Some(0) => self.take_back(start, pattern),
             Some(len) => {
                 for element in 1..len {
                     self.push(", ");
@@ -112,7 +112,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
                 }
             }
             None if self.gnu || OUTLINE => {
-                self.out.truncate(start);
+                self.take_back(start, pattern);
                 self.region(Region::Item, |w| {
                     if w.gnu {
                         w.gnu_operand(pattern)
@@ -132,17 +132,14 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         let start = self.out.len();
         let outer_len = self.pack_len.take();
         let len = self.first_element(pattern);
-        self.out.truncate(start);
+        self.take_back(start, pattern);
         self.pack_len = outer_len;
         len
     }
 
-    /// Prints the first element, which is how the pack's length comes to light. The text may yet
-    /// be taken back, so nothing may copy it.
+    /// Prints the first element, which is how the pack's length comes to light.
     fn first_element(&mut self, pattern: Id) -> Option<u32> {
-        let may_reuse = core::mem::take(&mut self.may_reuse);
         self.element(pattern, 0);
-        self.may_reuse = may_reuse;
         self.pack_len
     }
 

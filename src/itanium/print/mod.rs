@@ -103,7 +103,6 @@ impl Printer {
             binding: Binding::default(),
             pack_len: None,
             lookups: 0,
-            may_reuse: true,
             allows_unbound: self.allows_unbound,
             enclosure: Enclosure::NoAngles,
             dropped_comma_at: usize::MAX,
@@ -140,8 +139,6 @@ struct Writer<'w, const OUTLINE: bool> {
     pack_len: Option<u32>,
     /// Counts the looks at the context, as for a template parameter. Text without any is reusable.
     lookups: u32,
-    /// Whether text printed now may be copied later.
-    may_reuse: bool,
     allows_unbound: bool,
     enclosure: Enclosure,
     /// Where an empty pack took its comma back. GNU puts no space before a `>` there.
@@ -226,12 +223,23 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         Shape::Plain
     }
 
+    /// Takes back the text after `len`, and forgets that any node was printed there.
+    fn take_back(&mut self, len: usize, id: Id) {
+        if self.out.len() > len
+            && self.spend(self.printed.len() / 16 + (self.out.len() - len) / 64, id)
+        {
+            let later = self.printed.iter_mut().filter(|text| text.start as usize >= len);
+            later.for_each(|text| *text = Span::EMPTY);
+            self.out.truncate(len);
+        }
+    }
+
     /// Prints with `print`, and notes where the text is if no context went into it.
     #[inline(always)]
     fn reusable(&mut self, id: Id, print: impl FnOnce(&mut Self) -> Shape) -> Shape {
         let (start, lookups) = (self.out.len(), self.lookups);
         let shape = self.deeper(id, print);
-        if !OUTLINE && self.lookups == lookups && self.may_reuse && shape == Shape::Plain {
+        if !OUTLINE && self.lookups == lookups && shape == Shape::Plain {
             self.printed[id.index()] = Span::new(start, self.out.len() - start);
         }
         shape

@@ -18,6 +18,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         self.reusable(id, |w| {
             let region = w.begin(Region::Scope);
             match w.nodes[scope.index()] {
+                Node::Identifier { text, .. } => w.identifier(text),
                 // A constructor is named after the template, so a typedef would not match it.
                 Node::Std(class) if class != Abbreviation::Std && w.is_structor(name) => {
                     w.abbreviation(class, true);
