@@ -12,6 +12,8 @@ mod explain;
 #[cfg(feature = "std")]
 mod filter;
 mod gpu;
+#[cfg(feature = "inspect")]
+pub mod inspect;
 mod itanium;
 mod mangler;
 mod msvc;

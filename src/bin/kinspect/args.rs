@@ -1,0 +1,157 @@
+//! The command line of `kinspect`.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, ValueEnum};
+use kmangle::inspect::Options;
+
+const EXAMPLES: &str = "\
+Examples:
+  kinspect kernels libfoo.so                       which kernels, for which GPUs
+  kinspect kernels --sort size --top 10 libfoo.so  the ten largest
+  kinspect find 'ns::axpy<float, 2*2>' libfoo.so   the symbol of one instance
+  kinspect symbols kernels.o                       host and device symbols
+  kinspect check a.obj b.obj                       will these link, and work?
+  kinspect check app.exe app.map                   did the linker fold stubs?";
+
+const KERNELS_EXAMPLES: &str = "\
+Examples:
+  kinspect kernels --sort size --top 10 libfoo.so
+  kinspect kernels --arch gfx90a --json libfoo.so";
+
+const FIND_EXAMPLES: &str = "\
+Examples:
+  kinspect find axpy libfoo.so                    in any scope, every instance
+  kinspect find 'ns::axpy<size_t, 2*2>' libfoo.so finds ns::axpy<unsigned long, 4>";
+
+const SYMBOLS_EXAMPLES: &str = "\
+Examples:
+  kinspect symbols kernels.o
+  kinspect symbols --json libfoo.so";
+
+const CHECK_EXAMPLES: &str = "\
+Examples:
+  kinspect check a.o b.o libc.a   the inputs of one link
+  kinspect check libfoo.so        a linked image
+  kinspect check app.exe app.pdb  a PE image, with its symbols";
+
+/// Lists the GPU kernels in binaries, and finds the link hazards among them
+#[derive(Debug, Parser)]
+#[command(name = "kinspect", version, before_help = EXAMPLES, arg_required_else_help = true)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// List each kernel with its architectures, code size, host stub and handle
+    #[command(before_help = KERNELS_EXAMPLES)]
+    Kernels {
+        #[command(flatten)]
+        listing: Listing,
+        #[command(flatten)]
+        inputs: Inputs,
+    },
+
+    /// Print the device symbols of the kernels that match a source name
+    #[command(before_help = FIND_EXAMPLES)]
+    Find {
+        /// A kernel's name as in C++. Template arguments are compared as types and values
+        #[arg(value_name = "EXPR")]
+        expression: String,
+        #[command(flatten)]
+        inputs: Inputs,
+    },
+
+    /// List the host and device symbols, demangled, with their roles
+    #[command(before_help = SYMBOLS_EXAMPLES)]
+    Symbols {
+        #[command(flatten)]
+        inputs: Inputs,
+    },
+
+    /// Report the hazards in the inputs of one link, or in a linked image
+    #[command(before_help = CHECK_EXAMPLES)]
+    Check {
+        #[command(flatten)]
+        inputs: Inputs,
+    },
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Listing {
+    /// The order of the kernels
+    #[arg(long, value_enum, value_name = "KEY", default_value = "name")]
+    pub sort: Sort,
+
+    /// Only the first N kernels
+    #[arg(short = 'n', long, value_name = "N")]
+    pub top: Option<usize>,
+
+    /// Only these architectures. gfx90a takes in gfx90a:xnack+ and gfx90a:xnack-
+    #[arg(long, value_name = "ARCH", value_delimiter = ',')]
+    pub arch: Vec<String>,
+
+    /// Shorten names, and keep different kernels' names different [default width: 80]
+    #[arg(long, value_name = "WIDTH", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "80")]
+    pub short: Option<NonZero<usize>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Sort {
+    /// By name, within each file
+    Name,
+    /// Largest first, by the largest of a kernel's architectures
+    Size,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Inputs {
+    /// Objects, archives, libraries, executables, GPU containers or device images. A .map or .pdb
+    /// supplies the symbols of the PE image before it
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+
+    /// Bytes that one compressed image or bundle may decompress to
+    #[arg(long, value_name = "BYTES", help_heading = "Limits")]
+    #[arg(default_value_t = Options::default().max_decompressed)]
+    max_decompressed: u64,
+
+    /// Levels of archives and containers inside each other
+    #[arg(long, value_name = "LEVELS", help_heading = "Limits")]
+    #[arg(default_value_t = Options::default().max_nesting)]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=256))]
+    max_nesting: u32,
+
+    /// How many times its own size a file may expand to
+    #[arg(long, value_name = "FACTOR", help_heading = "Limits")]
+    #[arg(default_value_t = Options::default().max_expansion)]
+    max_expansion: u64,
+}
+
+impl Command {
+    pub fn inputs(&self) -> &Inputs {
+        let (Self::Kernels { inputs, .. }
+        | Self::Find { inputs, .. }
+        | Self::Symbols { inputs }
+        | Self::Check { inputs }) = self;
+        inputs
+    }
+
+    pub fn options(&self) -> Options {
+        let inputs = self.inputs();
+        let mut options = Options::default();
+        options.symbols = matches!(self, Self::Symbols { .. });
+        options.max_decompressed = inputs.max_decompressed;
+        options.max_nesting = inputs.max_nesting;
+        options.max_expansion = inputs.max_expansion;
+        options
+    }
+}

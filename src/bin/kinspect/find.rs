@@ -1,0 +1,44 @@
+//! `kinspect find`
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+
+use kmangle::inspect::Inspector;
+
+use crate::args::Sort;
+use crate::common::{Diagnostic, Outcome, Stdout, printable};
+use crate::kernels;
+
+const SUGGESTIONS: usize = 5;
+
+pub fn run(
+    out: &mut Stdout,
+    inspector: &Inspector,
+    expression: &str,
+    json: bool,
+) -> io::Result<Outcome> {
+    let kernels = match inspector.find(expression) {
+        Ok(kernels) => kernels,
+        Err(error) => {
+            Diagnostic::error(&error).pointing(expression, error.offset()).report();
+            return Ok(Outcome::Refused);
+        }
+    };
+    if kernels.is_empty() {
+        let nearest = inspector.nearest(expression, SUGGESTIONS);
+        let lines: String = nearest.iter().map(|name| format!("\n  {}", printable(name))).collect();
+        let more =
+            if nearest.is_empty() { ", and the inputs have none" } else { "; the nearest are" };
+        Diagnostic::error(format_args!("no kernel matches `{expression}`{more}{lines}")).report();
+        return Ok(Outcome::Refused);
+    }
+    if json {
+        kernels::write_lines(out, &kernels, None, Sort::Name)?;
+    } else {
+        let mut seen = HashSet::new();
+        for kernel in kernels.iter().filter(|kernel| seen.insert(&kernel.symbol)) {
+            writeln!(out, "{}", printable(&kernel.symbol))?;
+        }
+    }
+    Ok(Outcome::Success)
+}

@@ -1,0 +1,244 @@
+//! `kinspect kernels`
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+use std::io;
+
+use clap::builder::styling::Style;
+use kmangle::inspect::{Inspector, Kernel, Location};
+use kmangle::{Demangler, Part};
+use serde::Serialize;
+
+use crate::args::{Listing, Sort};
+use crate::common::{Diagnostic, Outcome, Stdout, write_json};
+use crate::counted;
+use crate::labels::{self, Labeller};
+use crate::table::{self, Column, GAP};
+
+pub fn run(
+    out: &mut Stdout,
+    inspector: &Inspector,
+    listing: &Listing,
+    json: bool,
+    complete: bool,
+) -> io::Result<Outcome> {
+    let mut kernels = inspector.kernels();
+    let available = architectures(&kernels).join(", ");
+    if !listing.arch.is_empty() {
+        keep_architectures(&mut kernels, &listing.arch);
+    }
+    if kernels.is_empty() {
+        if !available.is_empty() {
+            Diagnostic::note(format_args!(
+                "no kernels for {}; there are some for {available}",
+                listing.arch.join(", ")
+            ))
+            .report();
+        } else if complete {
+            Diagnostic::note("no GPU kernels found").report();
+        }
+        return Ok(Outcome::Success);
+    }
+    sort(&mut kernels, listing.sort);
+    let shown = &kernels[..listing.top.map_or(kernels.len(), |top| top.min(kernels.len()))];
+    let short = listing.short.map(usize::from);
+    match (json, table::terminal_width()) {
+        (true, _) => write_lines(out, shown, short, listing.sort)?,
+        (false, None) => write_whole(out, shown, short)?,
+        (false, Some(width)) => {
+            write_fitted(out, shown, short, width, architectures(&kernels).len())?;
+            write_summary(out, shown.len(), &kernels)?;
+        }
+    }
+    Ok(Outcome::Success)
+}
+
+fn keep_architectures(kernels: &mut Vec<Kernel>, wanted: &[String]) {
+    let is_wanted = |arch: &str| {
+        wanted.iter().any(|wanted| wanted == arch || arch.split(':').next() == Some(wanted))
+    };
+    kernels.retain_mut(|kernel| {
+        kernel.builds.retain(|build| is_wanted(&build.arch));
+        !kernel.builds.is_empty()
+    });
+}
+
+/// Each once, in the order of the kernel that has the most.
+fn architectures(kernels: &[Kernel]) -> Vec<&str> {
+    let widest = kernels.iter().max_by_key(|kernel| kernel.builds.len());
+    let mut seen = HashSet::new();
+    let builds = widest.into_iter().chain(kernels).flat_map(|kernel| &kernel.builds);
+    builds.map(|build| build.arch.as_str()).filter(|&arch| seen.insert(arch)).collect()
+}
+
+fn sort(kernels: &mut [Kernel], key: Sort) {
+    let mut demangler = Demangler::default();
+    let mut files = HashMap::new();
+    kernels.sort_by_cached_key(|kernel| {
+        let next = files.len();
+        let file = *files.entry(kernel.file.clone()).or_insert(next);
+        let parsed = demangler.parse(&kernel.symbol).ok();
+        // The return type is no part of the name.
+        let name = parsed.as_ref().and_then(|symbol| {
+            symbol.text().get(symbol.range(Part::Scope).or(symbol.range(Part::Name))?.start..)
+        });
+        (
+            Reverse(size(kernel).filter(|_| key == Sort::Size)),
+            file,
+            name.unwrap_or(&kernel.symbol).to_owned(),
+        )
+    });
+}
+
+fn size(kernel: &Kernel) -> Option<u64> {
+    kernel.builds.iter().filter_map(|build| build.size).max()
+}
+
+fn names(kernels: &[Kernel], short: Option<usize>) -> Vec<String> {
+    let mut labeller = Labeller::new(None);
+    short.map_or_else(
+        || kernels.iter().map(|kernel| labeller.label(&kernel.symbol)).collect(),
+        |width| labels::shortened(kernels, width),
+    )
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    file: &'a str,
+    symbol: &'a str,
+    text: &'a str,
+    arch: &'a str,
+    format: &'a str,
+    size: Option<u64>,
+    stub: Option<String>,
+    handle: Option<String>,
+    key: Option<String>,
+}
+
+pub fn write_lines(
+    out: &mut Stdout,
+    kernels: &[Kernel],
+    short: Option<usize>,
+    sort: Sort,
+) -> io::Result<()> {
+    let names = names(kernels, short);
+    let of_kernel = kernels.iter().zip(&names);
+    let mut builds: Vec<_> = of_kernel
+        .flat_map(|(kernel, name)| kernel.builds.iter().map(move |build| (kernel, name, build)))
+        .collect();
+    if sort == Sort::Size {
+        builds.sort_by_key(|(_, _, build)| Reverse(build.size));
+    }
+    builds.into_iter().try_for_each(|(kernel, text, build)| {
+        let [stub, handle, key] = [&kernel.stub, &kernel.handle, &kernel.key]
+            .map(|place| place.as_ref().map(Location::to_string));
+        let Kernel { file, symbol, .. } = kernel;
+        write_json(
+            out,
+            &Line {
+                file,
+                symbol,
+                text,
+                arch: &build.arch,
+                format: build.format,
+                size: build.size,
+                stub,
+                handle,
+                key,
+            },
+        )
+    })
+}
+
+fn or_dash(value: Option<impl ToString>) -> String {
+    value.map_or("-".into(), |value| value.to_string())
+}
+
+fn arch_list(kernel: &Kernel) -> String {
+    kernel.builds.iter().map(|build| build.arch.as_str()).collect::<Vec<_>>().join(",")
+}
+
+fn size_column(kernels: &[Kernel]) -> Column {
+    Column::new("SIZE", kernels.iter().map(|kernel| or_dash(size(kernel)))).right_aligned()
+}
+
+fn file_column(kernels: &[Kernel]) -> Option<Column> {
+    let several = kernels.iter().any(|kernel| kernel.file != kernels[0].file);
+    several.then(|| Column::new("FILE", kernels.iter().map(|kernel| kernel.file.clone())))
+}
+
+fn host_side(kernel: &Kernel) -> [(&'static str, Option<&Location>); 2] {
+    [("STUB", kernel.stub.as_ref()), ("HANDLE", kernel.handle.as_ref())]
+}
+
+/// The columns for stubs and handles, if there are any.
+fn host_columns(kernels: &[Kernel]) -> Vec<Column> {
+    let column = |side: usize| {
+        let (heading, _) = kernels
+            .iter()
+            .map(|kernel| host_side(kernel)[side])
+            .find(|(_, place)| place.is_some())?;
+        Some(Column::new(heading, kernels.iter().map(|kernel| or_dash(host_side(kernel)[side].1))))
+    };
+    (0..2).filter_map(column).collect()
+}
+
+fn write_whole(out: &mut Stdout, kernels: &[Kernel], short: Option<usize>) -> io::Result<()> {
+    let mut columns =
+        vec![size_column(kernels), Column::new("ARCH", kernels.iter().map(arch_list))];
+    columns.extend(file_column(kernels));
+    columns.push(Column::new("KERNEL", names(kernels, short)));
+    columns.extend(host_columns(kernels));
+    table::write(out, &columns, |_| Vec::new())
+}
+
+/// Names are shortened only if they do not fit. Stubs and handles go under them if columns would crowd them.
+fn write_fitted(
+    out: &mut Stdout,
+    kernels: &[Kernel],
+    short: Option<usize>,
+    width: usize,
+    arch_count: usize,
+) -> io::Result<()> {
+    let arch = |kernel: &Kernel| match (arch_list(kernel), kernel.builds.len()) {
+        (list, count) if count == 1 || list.len() <= width / 5 => list,
+        (_, count) if count == arch_count => format!("all {count}"),
+        (_, count) => format!("{count} of {arch_count}"),
+    };
+    let mut columns = vec![size_column(kernels), Column::new("ARCH", kernels.iter().map(arch))];
+    columns.extend(file_column(kernels).map(|column| column.clipped_in_front(width / 5)));
+    let indent = table::taken(&columns);
+    let mut name = Column::new("KERNEL", names(kernels, short));
+    let mut hosts = host_columns(kernels);
+    let room = width.saturating_sub(indent);
+    let beside =
+        table::taken(&hosts) + name.width() <= room || table::taken(&hosts) <= room / 4 + GAP;
+    if !beside {
+        hosts.clear();
+    }
+    let room = room.saturating_sub(table::taken(&hosts)).max(1);
+    if name.width() > room {
+        name = Column::new("KERNEL", labels::shortened(kernels, room));
+    }
+    columns.push(name);
+    columns.append(&mut hosts);
+    table::write(out, &columns, |row| {
+        let places = host_side(&kernels[row]).into_iter().filter(|_| !beside);
+        let details: Vec<_> = places
+            .filter_map(|(what, place)| Some(format!("{} {}", what.to_lowercase(), place?)))
+            .collect();
+        let joined = details.join(", ");
+        let lines = if joined.is_empty() || indent + GAP + joined.len() > width {
+            details
+        } else {
+            vec![joined]
+        };
+        lines.iter().map(|line| format!("{:1$}{line}", "", indent + GAP)).collect()
+    })
+}
+
+fn write_summary(out: &mut Stdout, shown: usize, kernels: &[Kernel]) -> io::Result<()> {
+    let shown = if shown < kernels.len() { format!("{shown} of ") } else { String::new() };
+    let (count, all) = (counted(kernels.len(), "kernel"), architectures(kernels).join(", "));
+    table::write_paragraph(out, "", Style::new(), &format!("{shown}{count} for {all}"), 0)
+}

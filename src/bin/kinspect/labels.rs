@@ -1,0 +1,64 @@
+//! The names in a listing.
+
+use std::collections::{HashMap, HashSet};
+
+use kmangle::inspect::Kernel;
+use kmangle::{Demangler, Options};
+
+use crate::table::clip;
+
+/// Demangles to a width, or in full.
+pub struct Labeller {
+    demangler: Demangler,
+    width: usize,
+}
+
+impl Labeller {
+    pub fn new(width: Option<usize>) -> Self {
+        let mut options = Options::default();
+        options.short = width;
+        Self { demangler: Demangler::new(options), width: width.unwrap_or(usize::MAX) }
+    }
+
+    pub fn label(&mut self, symbol: &str) -> String {
+        clip(self.demangler.demangle(symbol).unwrap_or(symbol), self.width).into()
+    }
+}
+
+/// Short names. Kernels that shortening makes alike are numbered: `sort<…>(…) #2`.
+pub fn shortened(kernels: &[Kernel], width: usize) -> Vec<String> {
+    let identities = identities(kernels);
+    let mut labeller = Labeller::new(Some(width));
+    let mut labels: Vec<_> = kernels.iter().map(|kernel| labeller.label(&kernel.symbol)).collect();
+    let mut owners: HashMap<String, HashSet<_>> = HashMap::new();
+    for (label, identity) in labels.iter().zip(&identities) {
+        owners.entry(label.clone()).or_default().insert(identity);
+    }
+    let ambiguous = owners.values().map(HashSet::len).filter(|&count| count > 1).sum::<usize>();
+    let mut labeller =
+        Labeller::new(Some(width.saturating_sub(format!(" #{ambiguous}").len()).max(1)));
+    let (mut counts, mut numbered) = (HashMap::new(), HashMap::new());
+    for (label, identity) in
+        labels.iter_mut().zip(&identities).filter(|(label, _)| owners[*label].len() > 1)
+    {
+        let number = || {
+            let stem = labeller.label(identity.0);
+            let count = counts.entry(stem.clone()).or_insert(0);
+            *count += 1;
+            format!("{stem} #{count}")
+        };
+        label.clone_from(numbered.entry(identity).or_insert_with(number));
+    }
+    labels
+}
+
+/// A symbol in two files is one kernel. Twice in one file it is two: statics of different sources.
+fn identities(kernels: &[Kernel]) -> Vec<(&str, usize)> {
+    let mut counts = HashMap::new();
+    let identities = kernels.iter().map(|kernel| {
+        let count = counts.entry((&kernel.file, &kernel.symbol)).or_insert(0);
+        *count += 1;
+        (kernel.symbol.as_str(), *count)
+    });
+    identities.collect()
+}

@@ -1,0 +1,253 @@
+//! Files for the host: objects, linked images, and the archives that hold them.
+
+mod device_code;
+mod linker_map;
+mod memory;
+mod pdb;
+mod symbols;
+
+use std::fs;
+use std::io;
+use std::path::Path;
+use std::string::String;
+use std::vec::Vec;
+use std::{format, mem};
+
+use object::read::archive::{ArchiveFile, ArchiveMember};
+use object::read::macho::{FatArch, MachOFatFile32, MachOFatFile64};
+use object::{BinaryFormat, File, FileKind, Object, ObjectKind};
+
+pub(super) use memory::{Memory, Relocation, Section};
+
+use super::containers::{self, Context};
+use super::model::{HostSymbol, Module, Platform, Stage, Unit};
+use super::names::Names;
+use super::pairing::Registrations;
+use super::problem::{Result, fault};
+use super::scan::Scan;
+use super::{images, pairing};
+
+/// What a linker map or a PDB needs to know of the PE image that it describes.
+pub(super) struct PeLayout {
+    /// The address of each section, in the order of the section table.
+    sections: Vec<u64>,
+    /// The GUID of its PDB, as the image stores it.
+    guid: Option<[u8; 16]>,
+}
+
+impl PeLayout {
+    /// Sections count from 1.
+    fn address(&self, section: usize, offset: u64) -> Option<u64> {
+        self.sections.get(section.checked_sub(1)?)?.checked_add(offset)
+    }
+}
+
+/// Reads files into units.
+pub(super) struct Reader<'a> {
+    pub units: &'a mut Vec<Unit>,
+    /// The last PE image, and its index among the units.
+    pub last_image: &'a mut Option<(usize, PeLayout)>,
+    pub names: &'a mut Names,
+    /// Where the members of a thin archive are.
+    pub directory: Option<&'a Path>,
+}
+
+impl Reader<'_> {
+    pub fn read(&mut self, scan: &mut Scan, data: &[u8]) -> Result<()> {
+        if self.read_binary(scan, data)? {
+            Ok(())
+        } else if pdb::is_pdb(data) {
+            self.add_symbols(scan, "PDB", |scan, layout| pdb::symbols(scan, data, layout))
+        } else if linker_map::is_map(data) {
+            self.add_symbols(scan, "linker map", |scan, layout| {
+                linker_map::symbols(scan, data, layout)
+            })
+        } else if data.is_empty() {
+            Err("the file is empty".into())
+        } else {
+            Err("not an object, library, executable, archive, GPU container or image, PDB or MSVC linker map".into())
+        }
+    }
+
+    /// Whether `data` was of a known kind.
+    fn read_binary(&mut self, scan: &mut Scan, data: &[u8]) -> Result<bool> {
+        if containers::is_container(data) || images::is_image(data) {
+            self.read_device_file(scan, data);
+            return Ok(true);
+        }
+        match FileKind::parse(data) {
+            Ok(FileKind::Archive) => scan.nested(|scan| self.read_archive(scan, data))?,
+            Ok(FileKind::MachOFat32) => {
+                self.read_slices(scan, data, MachOFatFile32::parse(data)?.arches())?
+            }
+            Ok(FileKind::MachOFat64) => {
+                self.read_slices(scan, data, MachOFatFile64::parse(data)?.arches())?
+            }
+            Ok(FileKind::CoffImport) => {}
+            Ok(_) => self.read_host(scan, &File::parse(data)?)?,
+            Err(_) if data == object::archive::MAGIC => {}
+            Err(error)
+                if [&b"\x7fELF"[..], b"MZ", b"!<arch>"]
+                    .iter()
+                    .any(|magic| data.starts_with(magic)) =>
+            {
+                return Err(error.into());
+            }
+            Err(_) => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn read_device_file(&mut self, scan: &mut Scan, data: &[u8]) {
+        let mut unit = Unit::new(scan.file.clone(), Stage::Device, Platform::Other);
+        if containers::is_container(data) {
+            unit.modules = containers::read_modules(scan, data, None, &Context::default());
+        } else {
+            let context = Context { linkable: true, ..Context::default() };
+            unit.modules.push(Module {
+                images: containers::read_loose(scan, data, &context),
+                ..Module::default()
+            });
+        }
+        self.units.push(unit);
+    }
+
+    fn read_archive(&mut self, scan: &mut Scan, data: &[u8]) -> Result<()> {
+        for member in ArchiveFile::parse(data)?.members() {
+            let member = member?;
+            scan.spend(member.name().len() + scan.file.len())?;
+            let name = String::from_utf8_lossy(member.name());
+            self.read_part(scan, &name, |reader, scan| {
+                reader.read_member(scan, data, &member, &name)
+            });
+        }
+        Ok(())
+    }
+
+    /// Archives hold other things than code, and a member of no known kind is passed over.
+    fn read_member(
+        &mut self,
+        scan: &mut Scan,
+        archive: &[u8],
+        member: &ArchiveMember,
+        name: &str,
+    ) -> Result<bool> {
+        if !member.is_thin() {
+            let data = member.data(archive)?;
+            scan.reached(data);
+            return self.read_binary(scan, data);
+        }
+        let directory =
+            self.directory.take().ok_or("a thin archive's members are files of their own")?;
+        let contents = Contents::open(&directory.join(name)).map_err(|error| fault!("{error}"));
+        let known = contents.and_then(|contents| {
+            scan.allow(contents.bytes().len());
+            self.read_binary(scan, contents.bytes())
+        });
+        self.directory = Some(directory);
+        known
+    }
+
+    fn read_slices(&mut self, scan: &mut Scan, data: &[u8], slices: &[impl FatArch]) -> Result<()> {
+        scan.nested(|scan| {
+            for slice in slices {
+                let name = format!("{:?}", slice.architecture()).to_lowercase();
+                let data = slice.data(data)?;
+                scan.spend(data.len() + Scan::RECORD)?;
+                self.read_part(scan, &name, |reader, scan| reader.read_binary(scan, data));
+            }
+            Ok(())
+        })
+    }
+
+    fn read_part(
+        &mut self,
+        scan: &mut Scan,
+        name: &str,
+        read: impl FnOnce(&mut Self, &mut Scan) -> Result<bool>,
+    ) {
+        let part = format!("{}({name})", scan.file);
+        let whole = mem::replace(&mut scan.file, part);
+        scan.attempt(|scan| read(self, scan));
+        scan.file = whole;
+    }
+
+    fn read_host(&mut self, scan: &mut Scan, file: &File) -> Result<()> {
+        let stage =
+            if file.kind() == ObjectKind::Relocatable { Stage::Object } else { Stage::Linked };
+        let is_windows = matches!(file.format(), BinaryFormat::Coff | BinaryFormat::Pe);
+        let mut unit = Unit::new(
+            scan.file.clone(),
+            stage,
+            if is_windows { Platform::Windows } else { Platform::Other },
+        );
+        let mut memory = Memory::new(scan, file, unit.platform)?;
+        let symbols = scan
+            .within("symbol table".into(), |scan| symbols::read(scan, file, &memory))
+            .unwrap_or_default();
+        let mut registrations = Registrations::default();
+        if pairing::has_registrations(&memory) {
+            scan.within("relocations".into(), |scan| memory.relocate(scan, file));
+            registrations = pairing::registrations(scan, &memory, &symbols);
+        }
+        unit.modules = device_code::read(scan, &memory, &registrations.all);
+        let unused =
+            scan.attempt(|scan| pairing::unused_keys(scan, &memory, &registrations, &unit.modules));
+        (unit.registrations, unit.unused_keys) = (registrations.all, unused.unwrap_or_default());
+        unit.has_symbols = file.symbols().next().is_some();
+        pairing::pair(scan, self.names, &mut unit, symbols);
+        if file.format() == BinaryFormat::Pe {
+            let sections =
+                file.sections().map(|section| object::ObjectSection::address(&section)).collect();
+            let guid = file.pdb_info().ok().flatten().map(|info| info.guid());
+            *self.last_image = Some((self.units.len(), PeLayout { sections, guid }));
+        }
+        self.units.push(unit);
+        Ok(())
+    }
+
+    fn add_symbols(
+        &mut self,
+        scan: &mut Scan,
+        kind: &str,
+        read: impl FnOnce(&mut Scan, &PeLayout) -> Result<Vec<HostSymbol>>,
+    ) -> Result<()> {
+        let (index, layout) = (self.last_image.as_ref())
+            .ok_or_else(|| fault!("a {kind} must come after the .exe or .dll that it describes"))?;
+        let unit = &mut self.units[*index];
+        // Only a map has the static symbols, so a PDB after it must not take them away.
+        let mut symbols = read(scan, layout)?;
+        let known = unit.keys.iter().flat_map(|key| key.symbols()).chain(&unit.symbols);
+        symbols::merge(&mut symbols, known.cloned());
+        unit.has_symbols = true;
+        pairing::pair(scan, self.names, unit, symbols);
+        Ok(())
+    }
+}
+
+/// The bytes of a file.
+pub(super) enum Contents {
+    Mapped(memmap2::Mmap),
+    /// A pipe cannot be mapped.
+    Read(Vec<u8>),
+}
+
+impl Contents {
+    #[expect(unsafe_code, reason = "a library of gigabytes is mapped, not read")]
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let file = fs::File::open(path)?;
+        if !file.metadata()?.is_file() {
+            return fs::read(path).map(Self::Read);
+        }
+        // SAFETY: the mapping is only read, and only while the file is scanned. Like every linker
+        // and binary tool, this relies on no one changing the file meanwhile.
+        unsafe { memmap2::Mmap::map(&file) }.map(Self::Mapped)
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Mapped(map) => map,
+            Self::Read(bytes) => bytes,
+        }
+    }
+}

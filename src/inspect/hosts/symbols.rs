@@ -1,0 +1,86 @@
+//! The symbols of a host file.
+
+use std::collections::HashSet;
+use std::vec::Vec;
+
+use object::coff::{CoffFile, CoffHeader, Symbol as _};
+use object::pe::IMAGE_SYM_CLASS_WEAK_EXTERNAL;
+use object::read::{ExportTarget, NameOrOrdinal};
+use object::{BinaryFormat, File, Object, ObjectSymbol, SymbolIndex, SymbolKind};
+
+use super::Memory;
+use crate::inspect::model::{HostSymbol, Linkage};
+use crate::inspect::problem::Result;
+use crate::inspect::scan::Scan;
+
+pub(super) fn read(scan: &mut Scan, file: &File, memory: &Memory) -> Result<Vec<HostSymbol>> {
+    let table =
+        if file.symbols().next().is_some() { file.symbols() } else { file.dynamic_symbols() };
+    let mut symbols = Vec::new();
+    for symbol in
+        table.filter(|symbol| !matches!(symbol.kind(), SymbolKind::File | SymbolKind::Section))
+    {
+        let name = symbol.name_bytes()?;
+        if name.is_empty() || is_weak_default(file, name) {
+            continue;
+        }
+        let address = memory.address_of(file, &symbol);
+        let linkage = match Linkage::of(&symbol) {
+            Linkage::Undefined | Linkage::Optional if !Memory::is_undefined(address) => {
+                Linkage::Weak
+            }
+            Linkage::Weak if Memory::is_undefined(address) => Linkage::Optional,
+            linkage => linkage,
+        };
+        let size = Some(symbol.size()).filter(|&size| size != 0);
+        let in_comdat = memory.section_at(address).is_some_and(|section| section.is_comdat);
+        symbols.push(HostSymbol { name: scan.name(name)?, address, size, linkage, in_comdat });
+    }
+    if file.format() == BinaryFormat::Pe {
+        let mut exports = Vec::new();
+        for export in file.exports()? {
+            let export = export?;
+            if let (NameOrOrdinal::Name(name), ExportTarget::Address { address }) =
+                (export.name(), export.target())
+            {
+                exports.push(HostSymbol::linked(scan.name(name)?, address, Linkage::Global));
+            }
+        }
+        merge(&mut symbols, exports);
+    }
+    Ok(symbols)
+}
+
+/// Adds those of `more` that are new. Repeats among `symbols` stay: they are folded statics.
+pub(super) fn merge(symbols: &mut Vec<HostSymbol>, more: impl IntoIterator<Item = HostSymbol>) {
+    let identity = |symbol: &HostSymbol| (symbol.name.clone(), symbol.address);
+    let mut seen: HashSet<_> = symbols.iter().map(identity).collect();
+    symbols.extend(more.into_iter().filter(|symbol| seen.insert(identity(symbol))));
+}
+
+/// Clang makes these up for [`weak_default`] to find; the weak external has the real name.
+fn is_weak_default(file: &File, name: &[u8]) -> bool {
+    file.format() == BinaryFormat::Coff && name.starts_with(b".weak.")
+}
+
+/// COFF has no weak definitions. It has weak externals, which look undefined and point at one.
+pub(super) fn weak_default<'data, 'file>(
+    file: &'file File<'data>,
+    index: SymbolIndex,
+) -> Option<object::Symbol<'data, 'file>> {
+    fn default_index<'a, Header: CoffHeader>(
+        file: &CoffFile<'a, &'a [u8], Header>,
+        index: SymbolIndex,
+    ) -> Option<SymbolIndex> {
+        let table = file.coff_symbol_table();
+        let is_weak_external =
+            table.symbol(index).ok()?.storage_class() == IMAGE_SYM_CLASS_WEAK_EXTERNAL;
+        is_weak_external.then(|| Some(table.aux_weak_external(index).ok()?.default_symbol()))?
+    }
+    let default = match file {
+        File::Coff(coff) => default_index(coff, index),
+        File::CoffBig(coff) => default_index(coff, index),
+        _ => None,
+    };
+    file.symbol_by_index(default?).ok()
+}

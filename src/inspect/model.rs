@@ -1,0 +1,264 @@
+//! What a scan keeps of its inputs: units hold modules, modules hold an image for each target.
+
+use std::collections::{HashMap, HashSet};
+use std::string::String;
+use std::sync::Arc;
+use std::vec::Vec;
+
+use super::target::Target;
+
+/// A symbol's name. Equal names share their text, however many images repeat them.
+pub(super) type Name = Arc<str>;
+
+/// A file, or a member of an archive.
+pub(super) struct Unit {
+    pub file: String,
+    pub stage: Stage,
+    pub platform: Platform,
+    pub modules: Vec<Module>,
+    pub registrations: Vec<Registration>,
+    pub keys: Vec<Key>,
+    /// The addresses of registered keys that are known to be launched by nothing in the unit.
+    pub unused_keys: HashSet<u64>,
+    /// Whether a full table of host symbols was there to read.
+    pub has_symbols: bool,
+    /// Empty unless all symbols are kept.
+    pub symbols: Vec<HostSymbol>,
+}
+
+impl Unit {
+    pub fn new(file: String, stage: Stage, platform: Platform) -> Self {
+        Self {
+            file,
+            stage,
+            platform,
+            modules: Vec::new(),
+            registrations: Vec::new(),
+            keys: Vec::new(),
+            unused_keys: HashSet::new(),
+            has_symbols: false,
+            symbols: Vec::new(),
+        }
+    }
+
+    /// The images that the program uses.
+    pub fn images(&self) -> impl Iterator<Item = &Image> {
+        self.modules.iter().filter(|module| !module.superseded).flat_map(|module| &module.images)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stage {
+    /// A container or an image on its own, with no host code.
+    Device,
+    Object,
+    /// An executable or a shared library.
+    Linked,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Platform {
+    Windows,
+    Other,
+}
+
+/// What the runtime loads as one: the images of an outermost container.
+#[derive(Default)]
+pub(super) struct Module {
+    /// Where the container starts in the host's memory.
+    pub address: Option<u64>,
+    /// An input of nvcc's device link that stayed in the file beside the result.
+    pub superseded: bool,
+    pub images: Vec<Image>,
+}
+
+impl Module {
+    /// The kernels that no image lacks.
+    pub fn in_every_image(&self) -> impl Iterator<Item = &Name> {
+        let mut counts = HashMap::new();
+        for kernel in self.images.iter().flat_map(Image::kernels) {
+            *counts.entry(&kernel.name).or_insert(0) += 1;
+        }
+        counts.into_iter().filter(|&(_, count)| count == self.images.len()).map(|(name, _)| name)
+    }
+}
+
+pub(super) struct Image {
+    pub target: Target,
+    pub format: Format,
+    /// Whether a device link is still to come.
+    pub linkable: bool,
+    /// Kernels, undefined symbols, integers and a linkable image's variables; the rest on request.
+    pub symbols: Vec<DeviceSymbol>,
+}
+
+impl Image {
+    pub fn opaque(target: Target, reason: &'static str) -> Self {
+        Self { target, format: Format::Opaque(reason), linkable: false, symbols: Vec::new() }
+    }
+
+    pub fn damaged(target: Target) -> Self {
+        Self::opaque(target, "an image that could not be read")
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        matches!(self.format, Format::Opaque(_))
+    }
+
+    pub fn kernels(&self) -> impl Iterator<Item = &DeviceSymbol> {
+        self.symbols.iter().filter(|symbol| symbol.kind == Kind::Kernel)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Format {
+    CodeObject,
+    Cubin,
+    Ptx,
+    Spirv,
+    Bitcode(Backend),
+    /// Its kernels are unknown, for the reason given.
+    Opaque(&'static str),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Backend {
+    Amdgpu,
+    Nvptx,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// Always a definition.
+    Kernel,
+    Variable,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Linkage {
+    Undefined,
+    /// Undefined, and allowed to stay so.
+    Optional,
+    Local,
+    Weak,
+    Global,
+}
+
+impl Linkage {
+    pub fn of<'a>(symbol: &impl object::ObjectSymbol<'a>) -> Self {
+        match (symbol.is_undefined(), symbol.is_weak()) {
+            (true, true) => Self::Optional,
+            (true, false) => Self::Undefined,
+            (false, true) => Self::Weak,
+            (false, false) if symbol.is_local() => Self::Local,
+            (false, false) => Self::Global,
+        }
+    }
+
+    pub fn is_defined(self) -> bool {
+        !matches!(self, Self::Undefined | Self::Optional)
+    }
+
+    /// Whether it is a definition that other inputs of the link can see.
+    pub fn is_shared(self) -> bool {
+        matches!(self, Self::Weak | Self::Global)
+    }
+}
+
+pub(super) struct DeviceSymbol<N = Name> {
+    pub name: N,
+    pub kind: Kind,
+    pub linkage: Linkage,
+    pub size: Option<u64>,
+    /// The initial value of an integer variable.
+    pub value: Option<u64>,
+}
+
+impl<N> DeviceSymbol<N> {
+    pub fn new(name: N, kind: Kind, linkage: Linkage) -> Self {
+        Self { name, kind, linkage, size: None, value: None }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct HostSymbol {
+    pub name: Name,
+    /// In an object, a number that only tells places apart.
+    pub address: u64,
+    pub size: Option<u64>,
+    pub linkage: Linkage,
+    pub in_comdat: bool,
+}
+
+impl HostSymbol {
+    /// A symbol of a linked image, of which no more is known.
+    pub fn linked(name: Name, address: u64, linkage: Linkage) -> Self {
+        Self { name, address, size: None, linkage, in_comdat: false }
+    }
+}
+
+/// What the host tells the runtime: launches of `key` mean the device kernel `name`.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Registration {
+    pub name: Name,
+    pub key: u64,
+    pub kind: KeyKind,
+    /// The address of the container that it is registered with.
+    pub container: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum KeyKind {
+    /// CUDA.
+    Function,
+    /// HIP: a pointer to the stub.
+    Handle { stub: u64 },
+    /// OpenMP's region id.
+    Data,
+}
+
+/// The host's side of one kernel.
+pub(super) struct Key {
+    /// The registered name, or else the device kernels of the unit that the host's names could mean.
+    pub devices: Vec<Name>,
+    pub registered: bool,
+    /// An index into the unit's modules.
+    pub module: Option<usize>,
+    /// What a launch hands to the runtime.
+    pub site: Site,
+    pub stub: Option<Site>,
+    pub is_handle: bool,
+    /// Whether several symbols of one name are at the key: statics that the linker folded.
+    pub has_namesake: bool,
+}
+
+impl Key {
+    /// The device kernel, if it is known for certain.
+    pub fn device(&self) -> Option<&Name> {
+        match self.devices.as_slice() {
+            [device] => Some(device),
+            _ => None,
+        }
+    }
+
+    /// The host symbols of the key and of the stub.
+    pub fn symbols(&self) -> impl Iterator<Item = &HostSymbol> {
+        let stub = self.stub.iter().filter(|stub| stub.address != self.site.address);
+        [&self.site].into_iter().chain(stub).filter_map(|site| site.symbol.as_ref())
+    }
+}
+
+/// A place in the host code, with its symbol unless that was stripped.
+#[derive(Clone)]
+pub(super) struct Site {
+    pub address: u64,
+    pub symbol: Option<HostSymbol>,
+}
+
+impl From<&HostSymbol> for Site {
+    fn from(symbol: &HostSymbol) -> Self {
+        Self { address: symbol.address, symbol: Some(symbol.clone()) }
+    }
+}

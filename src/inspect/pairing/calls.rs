@@ -1,0 +1,109 @@
+//! Registrations in x86-64 code, found by following the constructors.
+//!
+//! No symbol is needed, not even the runtime's, which may be linked in and stripped. A constructor
+//! that mentions a wrapper registers that container. Each call under it whose second argument is
+//! a key, and whose third and fourth are one string, registers a kernel.
+
+use std::collections::{HashMap, HashSet};
+use std::mem;
+use std::vec::Vec;
+
+use super::walk::Walk;
+use super::{Registrations, Wrapper};
+use crate::inspect::fields::Fields;
+use crate::inspect::hosts::Memory;
+use crate::inspect::model::{KeyKind, Platform, Registration};
+use crate::inspect::problem::Result;
+use crate::inspect::scan::Scan;
+
+type Wrappers<'a> = HashMap<u64, &'a Wrapper>;
+
+pub(super) fn read(
+    scan: &mut Scan,
+    memory: &Memory,
+    wrappers: &[Wrapper],
+    found: &mut Registrations,
+) -> Result<()> {
+    let wrappers: Wrappers = wrappers.iter().map(|wrapper| (wrapper.address, wrapper)).collect();
+    if wrappers.is_empty() {
+        return Ok(());
+    }
+    let mut roots = constructors(scan, memory, &wrappers)?;
+    let mut tried = HashSet::new();
+    // Link-time optimization may leave one constructor that only calls the real ones.
+    for _ in 0..2 {
+        for root in mem::take(&mut roots).into_iter().filter(|&root| tried.insert(root)) {
+            let mut walk = Walk::new(memory);
+            walk.function(scan, root)?;
+            let mentioned: Vec<_> = walk
+                .mentioned
+                .iter()
+                .filter_map(|address| wrappers.get(address).copied())
+                .collect();
+            if mentioned.is_empty() {
+                roots.append(&mut walk.callees);
+            } else {
+                walk.descend(scan)?;
+                keep(walk, &mentioned, found);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn keep(walk: Walk, wrappers: &[&Wrapper], found: &mut Registrations) {
+    let is_sole = |first: &&&Wrapper| wrappers.iter().all(|other| other.address == first.address);
+    let container = wrappers.first().filter(is_sole).and_then(|wrapper| wrapper.container);
+    let is_hip = wrappers.iter().any(|wrapper| wrapper.is_hip);
+    // In CUDA, what looks like a handle is a device variable that holds a function pointer.
+    let kernels = walk
+        .found
+        .into_iter()
+        .filter(|registration| is_hip || registration.kind == KeyKind::Function);
+    found.all.extend(kernels.map(|registration| Registration { container, ..registration }));
+    if !is_hip {
+        found.code.extend(walk.visited);
+    }
+}
+
+fn constructors(scan: &mut Scan, memory: &Memory, wrappers: &Wrappers) -> Result<Vec<u64>> {
+    if memory.platform == Platform::Windows && !memory.is_object {
+        return functions_that_mention(scan, memory, wrappers);
+    }
+    let mut constructors = Vec::new();
+    for section in &memory.sections {
+        let lists = [".init_array", ".ctors", ".CRT$XC", "__mod_init_func"];
+        if lists.iter().any(|name| section.name.starts_with(name.as_bytes())) {
+            scan.spend(section.data.len().saturating_mul(8))?;
+            constructors
+                .extend(section.range().step_by(8).filter_map(|slot| memory.pointer_at(slot)));
+        }
+    }
+    Ok(constructors)
+}
+
+/// A PE image hides its list of constructors in another section, but lists all its functions.
+fn functions_that_mention(
+    scan: &mut Scan,
+    memory: &Memory,
+    wrappers: &Wrappers,
+) -> Result<Vec<u64>> {
+    let span = *wrappers.keys().min().unwrap_or(&0)..=*wrappers.keys().max().unwrap_or(&0);
+    let mut functions = Vec::new();
+    for record in
+        memory.named(&[".pdata"]).take(1).flat_map(|section| section.data.chunks_exact(12))
+    {
+        let (start, end) = (record.u32_at(0)?, record.u32_at(4)?);
+        let address = memory.image_base.wrapping_add(start);
+        let code =
+            memory.bytes_at(address).get(..end.saturating_sub(start) as usize).unwrap_or_default();
+        scan.spend(code.len())?;
+        let mut targets = code.array_windows().zip(4..).map(|(displacement, end)| {
+            address.wrapping_add(end).wrapping_add_signed(i32::from_le_bytes(*displacement).into())
+        });
+        if targets.any(|target| span.contains(&target)) {
+            functions.push(address);
+        }
+    }
+    Ok(functions)
+}

@@ -1,0 +1,4 @@
+void offload(int *p) {
+#pragma omp target map(p[:1])
+  *p = 1;
+}
