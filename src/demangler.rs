@@ -109,7 +109,7 @@ impl Demangler {
         let types = core::mem::take(&mut self.options.types);
         let is_symbol = self.text_of(word.as_ref(), Origin::Reserved).is_ok();
         self.options.types = types;
-        is_symbol.then_some(self.text.as_bytes())
+        (is_symbol && !self.reader.has_stray_text()).then_some(self.text.as_bytes())
     }
 
     /// The role of `symbol`, and no text. It reads no more of a mangled name than can change the

@@ -188,6 +188,13 @@ fn raw_is_what_the_reference_tools_print() {
 }
 
 #[test]
+fn text_after_an_msvc_name_is_kept() {
+    assert_eq!(demangle("?x@@3HAjunk").unwrap(), "int x (junk)");
+    assert_eq!(Demangler::default().demangle_word("?x@@3HAjunk"), None);
+    assert_eq!(kmangle::mangle("?x@@3HAjunk").unwrap_err().offset(), Some(7));
+}
+
+#[test]
 fn options_of_cxxfilt() {
     assert_eq!(text("_Z1fIiEvT_.cold", |options| options.params = false), "f<int>");
     assert_eq!(text("_Z1fi.kd", |options| options.params = false), "f [descriptor]");

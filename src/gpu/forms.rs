@@ -63,6 +63,8 @@ pub(crate) const UNDERSCORE: Form = platform("_*", "").only_on(is_known_without_
 pub(crate) const ANY_UNDERSCORE: Form = platform("_*", "");
 /// Whatever follows `.`, `$` or `@` and is none of the others: `.cold`, `.llvm.7`, `@plt`.
 pub(crate) const OTHER_SUFFIX: Form = Form::new("*{text}", Origin::Platform, Shown::Suffix);
+/// What follows an MSVC name without a separator. No compiler writes it.
+pub(crate) const STRAY_TEXT: Form = Form::new("*", Origin::Platform, Shown::Suffix);
 /// What LLVM makes of a name that is taken.
 pub(crate) const RENUMBERED: Form = platform("*.{n}", "");
 /// A name in LLVM IR's comdat syntax.
@@ -233,6 +235,7 @@ pub(crate) static MODULE_NAMES: &[Form] = &[
     registration("__fatbinwrap_{module}"),
     registration("__cudaRegisterLinkedBinary__nv_{hash}"),
     registration("__cudaRegisterLinkedBinary_{module}"),
+    registration("__clang_gpu_used_external"),
     registration(".offloading.entry_name"),
     registration(".omp_offloading.{text}"),
     gpu(".hip.{text}", "registration").role(Registration),

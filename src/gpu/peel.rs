@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::candidates::candidates;
 use super::form::{Form, Layer, Origin, Shown};
-use super::forms::{ANY_UNDERSCORE, MODULE_NAMES, OTHER_SUFFIX};
+use super::forms::{ANY_UNDERSCORE, MODULE_NAMES, OTHER_SUFFIX, STRAY_TEXT};
 use super::pattern::Values;
 use crate::support::{Error, ErrorKind};
 
@@ -68,6 +68,12 @@ impl Peeler<'_> {
             push_merging_suffixes(layers, layer);
         }
         match mangled {
+            // llvm-undname reads an MSVC name whatever follows it.
+            Some(name) if name.start == rest.start && self.symbol[name.start] == b'?' => {
+                let values = Values::default();
+                layers.push(Layer { form: &STRAY_TEXT, values, outer: rest, inner: name.clone() });
+                Ok(Inside::Mangled(name))
+            }
             Some(name) if name.start == rest.start => {
                 Err(Error::new(ErrorKind::UnexpectedByte, name.end)
                     .expecting("a suffix or the end of the symbol"))

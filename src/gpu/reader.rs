@@ -248,6 +248,11 @@ impl Reader {
         Ok(nested)
     }
 
+    /// Whether the name is followed by text that cannot be part of a symbol.
+    pub fn has_stray_text(&self) -> bool {
+        self.layers.iter().any(|layer| layer.form.is(&forms::STRAY_TEXT))
+    }
+
     pub fn role(&self) -> Role {
         self.layers.iter().find_map(|layer| layer.form.role).unwrap_or(Role::Plain)
     }

@@ -52,6 +52,10 @@ impl Editor {
         self.reader.read_outside(symbol.as_bytes(), &self.options, Extent::Whole)?;
         let Core::Mangled(root) = self.reader.core else { return Ok(()) };
         let base = self.reader.base.clone();
+        if self.reader.has_stray_text() {
+            let error = Error::new(ErrorKind::UnexpectedByte, base.end);
+            return Err(error.expecting("a suffix or the end of the symbol"));
+        }
         self.write(root).map_err(|error| error.shifted(base.start))?;
         let (given, encoded) = (&symbol.as_bytes()[base.clone()], self.out.as_bytes());
         if given == encoded {
