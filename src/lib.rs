@@ -33,6 +33,6 @@ pub use options::{Gpu, Options, Style};
 pub use support::{Error, ErrorKind, Limits};
 pub use symbol::{Part, Symbol};
 
-#[cfg(all(doctest, feature = "std"))]
+#[cfg(all(doctest, feature = "inspect"))]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
