@@ -86,6 +86,7 @@ impl Node {
             | ReferenceTemporary { name: id, index: text }
             | InDefaultArgument { entity: id, parameter: text }
             | Tagged { name: id, tag: text }
+            | Numbered { name: id, discriminator: text }
             | Lambda { signature: id, number: text }
             | Literal { ty: id, value: text } => none.id(id).span(text),
             Module { parent, name, .. } => none.maybe(parent.as_mut()).span(name),

@@ -70,6 +70,8 @@ pub(crate) enum Node {
     StringLiteral,
     /// `name B tag`. `name` is unqualified: `Nested(ns, Tagged(f, tag))`.
     Tagged { name: Id, tag: Span },
+    /// `name discriminator`: an internal name, as GCC numbered them before version 5.
+    Numbered { name: Id, discriminator: Span },
     /// `parent? W [P] name`
     Module { parent: Option<Id>, name: Span, partition: bool },
     /// `module name`
@@ -301,6 +303,7 @@ impl Tree {
         | Node::Nested { name: inner, .. }
         | Node::InInitializer { name: inner, .. }
         | Node::Tagged { name: inner, .. }
+        | Node::Numbered { name: inner, .. }
         | Node::Attached { name: inner, .. }
         | Node::Friend(inner)
         | Node::Inherited { base: inner, .. } = self[name]

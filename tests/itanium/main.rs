@@ -43,6 +43,8 @@ fn a_parameter_binds_where_it_is_used() {
         "_ZZ3gl2IiEvT_ENKUlS0_E_clIcEEDaS0_",
         "auto void gl2<int>(int)::'lambda'(auto)::operator()<char>(char) const",
     );
+    // `template<class T> auto f(T t, int) -> decltype([](T) {}(t))`
+    assert_reads("_Z1fIiEDTclLUlT_E_Efp_EES0_i", "decltype([](int){...}(fp)) f<int>(int, int)");
     // `template<Small T> requires (sizeof(T) > 1) void small(T)`
     assert_reads("_Z5smallITk5SmalliQgtstT_Li1EEvS0_", "void small<int>(int)");
 }
@@ -84,6 +86,11 @@ fn both_compilers_numberings_are_read() {
     for (symbols, text) in pairs {
         symbols.into_iter().for_each(|symbol| assert_reads(symbol, text));
     }
+    let [gcc, clang] = [
+        "_Z3twoIN3lamMUlT_DpOT0_E_EN1S1zMUlPiS6_E_EEvS0_T0_PS0_PS8_",
+        "_Z3twoIN3lamMUlT_DpOT0_E_EN1S1zMUlPiS8_E_EEvS1_T0_PS1_PSA_",
+    ];
+    assert_reads(gcc, &kmangle::demangle(clang).unwrap());
     assert_reads("_Z3sr2IiEv1NIXsr2TrIT_E1vEES3_", "void sr2<int>(N<Tr<int>::v>, Tr<int>)");
 }
 

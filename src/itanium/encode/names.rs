@@ -137,6 +137,10 @@ impl Emitter<'_> {
                 self.push("B");
                 self.counted(tag);
             }
+            Node::Numbered { name, discriminator } => {
+                self.unqualified_name(name);
+                self.span(discriminator);
+            }
             Node::Attached { module, name } => {
                 self.module(module);
                 self.unqualified_name(name);

@@ -77,7 +77,9 @@ impl<T: Trace<Id>> Parser<'_, T> {
             _ if underscore => return expected(rest, "Z"),
             _ => {
                 let (value, ty) = self.ty(rest)?;
-                let is_value = |byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f' | b'n' | b'_');
+                let is_value = |byte: u8| {
+                    byte != b'E' && (byte.is_ascii_hexdigit() || matches!(byte, b'n' | b'_'))
+                };
                 let (rest, _) = take_while(is_value)(value)?;
                 (rest, Node::Literal { ty, value: self.span(value, rest) })
             }

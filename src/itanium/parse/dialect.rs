@@ -12,7 +12,7 @@ impl Dialect {
     /// `srNT_1aE1b` holds a nested name to GCC, and qualifiers without slots to clang. The usual
     /// reading goes by what the name starts with, and this is the other one.
     pub const OTHER_NESTED_SCOPE: Self = Self(1 << 1);
-    /// In `N2vlMUliE_E`, GCC up to 12 gives the variable `vl` no slot.
+    /// In `N2vlMUliE_E`, GCC gives the variable `vl` no slot.
     pub const VARIABLE_HAS_NO_SLOT: Self = Self(1 << 2);
     /// In `cvT_IiE` and `CI21BIiE`, the arguments belong to the type and not to the function.
     pub const ARGUMENTS_ARE_THE_TYPES: Self = Self(1 << 3);

@@ -98,8 +98,8 @@ struct Context {
     highest_level: u32,
     /// Where the type of the latest conversion operator starts.
     conversion_start: Option<usize>,
-    /// The latest variable whose initializer holds a closure.
-    variable: Option<Id>,
+    /// The variables whose initializers hold closures, latest first. None of them is a type.
+    variables: [Option<Id>; 4],
 }
 
 impl<T: Trace<Id>> Parser<'_, T> {

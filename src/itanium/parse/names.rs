@@ -120,7 +120,8 @@ impl<T: Trace<Id>> Parser<'_, T> {
     ) -> Parsed<'a, Id> {
         let takes_slot = !is_new || !self.chooses(Dialect::VARIABLE_HAS_NO_SLOT);
         if is_new && takes_slot {
-            self.context.variable = Some(self.remember(variable));
+            self.context.variables.rotate_right(1);
+            self.context.variables[0] = Some(self.remember(variable));
         }
         let (rest, name) = self.unqualified_name(input, Some(variable))?;
         Ok((rest, self.tree.add(Node::InInitializer { variable, name, takes_slot })))
@@ -163,13 +164,28 @@ impl<T: Trace<Id>> Parser<'_, T> {
         Ok((rest, name))
     }
 
-    /// `bare-name = [ "L" ] source-name | operator-name | structor | unnamed-type | bindings`
+    /// ```text
+    /// bare-name = source-name | "L" source-name [ "_" digit ] | operator-name | structor
+    ///           | unnamed-type | bindings
+    /// ```
     fn bare_name<'a>(&mut self, input: &'a [u8], scope: Option<Id>) -> Parsed<'a, Id> {
         match (input, scope) {
             ([b'0'..=b'9', ..], _) => self.source_name(input),
             ([b'L', rest @ ..], _) => {
                 let (rest, text) = self.counted_text(rest)?;
-                self.make("source-name", input, rest, Node::Identifier { text, internal: true })
+                let (rest, name) = self.make(
+                    "source-name",
+                    input,
+                    rest,
+                    Node::Identifier { text, internal: true },
+                )?;
+                match rest {
+                    [b'_', b'0'..=b'9', after @ ..] => {
+                        let discriminator = self.span(rest, after);
+                        Ok((after, self.tree.add(Node::Numbered { name, discriminator })))
+                    }
+                    _ => Ok((rest, name)),
+                }
             }
             ([b'a'..=b'z', ..], _) => self.operator_name(input),
             ([b'U', ..], _) => self.deeper(input, Self::unnamed_type),

@@ -36,7 +36,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
                 }
                 ([b'B', ..], _) => self.unscoped_name(input)?,
                 (_, id) if self.is_module(id) => self.unscoped_name(input)?,
-                (_, id) if self.context.variable == Some(id) => {
+                (_, id) if self.context.variables.contains(&Some(id)) => {
                     return fail(input, ErrorKind::BadReference);
                 }
                 known => return Ok(known),

@@ -42,7 +42,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
                 self.requirement(kind, subject, noexcept, concept);
             }
             Node::RequiresClause(constraint) => self.requires_clause(Some(constraint)),
-            Node::LambdaSignature { .. } => self.lambda_signature(id),
+            Node::LambdaSignature { .. } => self.lambda_signature(id, 0),
             Node::Verbatim(text) => self.span(text),
             _ => self.param_decl(id, None),
         }

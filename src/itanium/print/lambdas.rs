@@ -15,7 +15,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
                 self.numbered("'unnamed", "{unnamed type", number, |_| {});
             }
             Node::Lambda { signature, number } => {
-                self.numbered("'lambda", "{lambda", number, |w| w.lambda_signature(signature));
+                self.numbered("'lambda", "{lambda", number, |w| w.lambda_signature(signature, 0));
             }
             Node::ExtendedLambda { parts, .. } => {
                 let number = self.tree[parts].iter().find_map(|&part| match self.tree[part] {
@@ -45,11 +45,12 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         }
     }
 
-    pub(super) fn lambda_signature(&mut self, signature: Id) {
+    /// Prints a signature that is inside at least `templates` levels of template parameters.
+    pub(super) fn lambda_signature(&mut self, signature: Id, templates: u8) {
         let Node::LambdaSignature { head, params, requires, level } = self.tree[signature] else {
             return;
         };
-        let lookups = self.lookups;
+        let (level, lookups) = (level.max(templates), self.lookups);
         self.with_frame(Owner::Declared { head, level: level.into() }, |w, inner| {
             w.under(inner, |w| {
                 w.template_head(head, true);

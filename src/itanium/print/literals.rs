@@ -66,7 +66,10 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
             Node::SizedFloat { .. } => return self.float(Builtin::Float128, ty, text),
             Node::Array { .. } if text.is_empty() => return self.between("\"<", ty, ">\""),
             Node::Lambda { signature, .. } if text.is_empty() => {
-                return self.between("[]", signature, "{...}");
+                // Only a template's signature holds a lambda as an expression.
+                self.push("[]");
+                self.lambda_signature(signature, 1);
+                return self.push("{...}");
             }
             _ => {}
         }

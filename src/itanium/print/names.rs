@@ -102,7 +102,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
                 self.nested_name(id, variable, name);
             }
             Node::Method { name, .. } | Node::EnabledIf { name, .. } => self.node(name),
-            Node::Inherited { base, .. } => self.node(base),
+            Node::Inherited { base: name, .. } | Node::Numbered { name, .. } => self.node(name),
             Node::Constructor { inherited: Some(inherited), .. } => {
                 self.region(Region::Name, |w| w.spelled_name(id));
                 if let Node::Inherited { args, .. } = self.tree[inherited]

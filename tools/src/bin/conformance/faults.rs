@@ -18,12 +18,14 @@ const BARE_PACK: (&str, &str) = ("pack without an expansion", r"JXT\d*_EE");
 const VARIABLE_SLOT: (&str, &str) = ("closure of a variable", r"MUl.*T\d*_");
 const INHERITED: (&str, &str) = ("inherited constructor", r"CI[125].*S[0-9A-Z]*_");
 
-pub static LLVM: LazyLock<[Fault; 5]> = LazyLock::new(|| {
+pub static LLVM: LazyLock<[Fault; 7]> = LazyLock::new(|| {
     faults([
         ("parameter first seen in a constraint", r"(Q|Tk).*T\d*_.*S[0-9A-Z]*_"),
         ("declared pack", r"TpT[kn]"),
         BARE_PACK,
         VARIABLE_SLOT,
+        ("generic lambda outside a function", r"Ul.*T\d*_.*E\d*_cl"),
+        ("GCC's nested name in an expression", r"srNS[0-9A-Z]*_\d"),
         INHERITED,
     ])
 });

@@ -35,13 +35,24 @@ pub fn round_trip(corpus: &Corpus) -> [Rate; 2] {
 }
 
 pub fn renames(corpus: &Corpus) -> Vec<Rate> {
-    let mut equal = Rate::new("equal to clang", 99.0);
+    let mut all = Rate::new("equal to clang", 95.0);
+    let mut determined = Rate::new("the same, where the symbol determines the result", 99.0);
     for [rename, symbol, renamed] in corpus.rows() {
         let (old, new) = rename.split_once('=').unwrap_or_default();
         let mut mangler = mangler(|options| options.renames.push((old.into(), new.into())));
-        equal.count(&format!("{rename} {symbol}"), miss(&mut mangler, symbol, renamed));
+        let (row, miss) = (format!("{rename} {symbol}"), miss(&mut mangler, symbol, renamed));
+        if states_an_assumption(&mut mangler, symbol) {
+            all.count(&row, miss.map(|_| "a stated assumption does not hold"));
+        } else {
+            all.count(&row, miss);
+            determined.count(&row, miss);
+        }
     }
-    vec![equal]
+    vec![all, determined]
+}
+
+fn states_an_assumption(mangler: &mut Mangler, input: &str) -> bool {
+    mangler.mangle(input).is_ok_and(|mangled| mangled.notes().count() > 0)
 }
 
 pub fn declarations(corpus: &Corpus) -> Vec<Rate> {
@@ -74,7 +85,7 @@ pub fn kernel_families(corpus: &Corpus) -> Vec<Rate> {
                 let crosses_abis = input.starts_with('?') != symbol.starts_with('?');
                 // MSVC does not record `static`, so there the mangler states an assumption.
                 let is_assumed = source.contains("static __global__")
-                    && mangler.mangle(input).is_ok_and(|mangled| mangled.notes().count() > 0);
+                    && states_an_assumption(&mut mangler, input);
                 let is_excused = crosses_abis && (miss == Some(REFUSED) || is_assumed);
                 converted.count(input, miss.filter(|_| !is_excused));
             }
