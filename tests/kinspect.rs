@@ -40,8 +40,9 @@ fn json_has_a_line_for_each_kernel_and_architecture() {
     assert_eq!(lines.len(), 5 * 2);
     let scale = lines.iter().find(|line| line["symbol"] == "_Z5scalePf").unwrap();
     let expected = json!({
-        "file": "samples/hip.so", "symbol": "_Z5scalePf", "text": "scale(float*)", "arch": "gfx906", "format": "amdgpu",
-        "size": 48, "stub": "_Z20__device_stub__scalePf", "handle": "_Z5scalePf", "key": "_Z5scalePf",
+        "file": "samples/hip.so", "symbol": "_Z5scalePf", "text": "scale(float*)",
+        "arch": "gfx906", "format": "amdgpu", "size": 48,
+        "stub": "_Z20__device_stub__scalePf", "handle": "_Z5scalePf", "key": "_Z5scalePf",
     });
     assert_eq!(*scale, expected);
     let ptx = &kinspect("kernels --json samples/sample.ptx").json()[0];

@@ -6,8 +6,9 @@ use std::string::String;
 use std::vec::Vec;
 
 use super::kernels::{self, Kernel};
-use super::model::{Image, Unit};
+use super::model::{Image, Platform, Unit};
 use super::names::Names;
+use crate::decl::Query;
 
 /// Why [`Inspector::find`](super::Inspector::find) could not read its expression.
 ///
@@ -38,8 +39,62 @@ impl std::error::Error for FindError {}
 
 pub(super) fn matching(units: &[Unit], expression: &str) -> Result<Vec<Kernel>, FindError> {
     let mut names = Names::default();
-    let kernels = units.iter().flat_map(kernels::of);
-    Ok(kernels.filter(|kernel| names.instance(&kernel.symbol) == expression).collect())
+    // The host decides what `size_t` is, in the device code too.
+    let mut queries =
+        [Platform::Other, Platform::Windows].map(|platform| query(expression, platform));
+    let pasted = without_spaces(expression);
+    let mut found = Vec::new();
+    for unit in units {
+        let query = &mut queries[usize::from(unit.platform == Platform::Windows)];
+        found.extend(kernels::of(unit).into_iter().filter(|Kernel { symbol, .. }| {
+            query.as_mut().is_ok_and(|query| denotes(query, &mut names, symbol))
+                || is_spelled(&pasted, &mut names, symbol)
+        }));
+    }
+    match queries {
+        [Err(error), _] if found.is_empty() => Err(error),
+        _ => Ok(found),
+    }
+}
+
+fn query(expression: &str, platform: Platform) -> Result<Query, FindError> {
+    let triple = match platform {
+        Platform::Windows => "x86_64-pc-windows-msvc",
+        Platform::Other => "x86_64-linux-gnu",
+    };
+    Query::new(expression, triple.parse().unwrap_or_default()).map_err(|error| {
+        let lines = expression.split_inclusive('\n').take(error.line() as usize - 1);
+        let line = lines.map(str::len).sum();
+        let column = expression[line..].chars().take(error.column() as usize - 1);
+        FindError {
+            message: error.message().into(),
+            offset: line + column.map(char::len_utf8).sum::<usize>(),
+        }
+    })
+}
+
+fn denotes(query: &mut Query, names: &mut Names, symbol: &str) -> bool {
+    let entity = names.entity(symbol);
+    if last_identifier(entity) != query.name() {
+        return false;
+    }
+    // The entity alone serves where the arguments have no spelling in C++, as lambdas have not.
+    [entity.into(), names.instance(symbol)].iter().any(|name: &String| {
+        query.matches(name) || query.matches(&name.replace("(anonymous namespace)::", ""))
+    })
+}
+
+/// Whether `text` is the symbol, or its name as a tool prints it. That can pick one overload.
+fn is_spelled(text: &str, names: &mut Names, symbol: &str) -> bool {
+    text == symbol
+        || text.contains(last_identifier(names.entity(symbol)))
+            && [names.instance(symbol), names.signature(symbol), names.text(symbol).into()]
+                .iter()
+                .any(|name| without_spaces(name) == text)
+}
+
+fn without_spaces(text: &str) -> String {
+    text.split_whitespace().collect()
 }
 
 /// Instances of the entities whose own names are closest, the most alike first.
@@ -71,5 +126,6 @@ pub(super) fn nearest(units: &[Unit], expression: &str, count: usize) -> Vec<Str
 
 fn last_identifier(name: &str) -> &str {
     let name = name.split('<').next().unwrap_or(name);
-    name.rsplit("::").next().unwrap_or(name).trim()
+    let name = name.rsplit("::").next().unwrap_or(name);
+    name.split('(').next().unwrap_or(name).trim()
 }

@@ -12,7 +12,7 @@ use super::model::{Format, Image, Key, Name, Site, Stage, Unit};
 /// ```
 /// let mut inspector = kmangle::inspect::Inspector::default();
 /// inspector.add_file("tests/binaries/samples/hip.so")?;
-/// let kernel = inspector.kernels().into_iter().find(|kernel| kernel.symbol == "_Z5scalePf").unwrap();
+/// let kernel = inspector.find("scale").unwrap().remove(0);
 /// assert_eq!(kernel.stub.unwrap().to_string(), "_Z20__device_stub__scalePf");
 /// assert_eq!(kernel.builds[0].arch, "gfx906");
 /// # Ok::<(), std::io::Error>(())

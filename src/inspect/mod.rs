@@ -84,7 +84,8 @@ impl Inspector {
         self.add_file_with_progress(path, |_, _| {})
     }
 
-    /// [`Self::add_file`], telling `progress` before each image the offset reached and the file's size.
+    /// [`Self::add_file`], telling `progress` before each image the offset reached and the file's
+    /// size.
     ///
     /// # Errors
     ///
@@ -157,7 +158,8 @@ impl Inspector {
         find::matching(&self.units, expression)
     }
 
-    /// The names of the `count` kernels that are most like `expression`, for when [`Self::find`] has none.
+    /// The names of the `count` kernels that are most like `expression`, for when [`Self::find`]
+    /// has none.
     pub fn nearest(&self, expression: &str, count: usize) -> Vec<String> {
         find::nearest(&self.units, expression, count)
     }

@@ -221,7 +221,8 @@ pub(super) enum KeyKind {
 
 /// The host's side of one kernel.
 pub(super) struct Key {
-    /// The registered name, or else the device kernels of the unit that the host's names could mean.
+    /// The registered name, or else the device kernels of the unit that the host's names could
+    /// mean.
     pub devices: Vec<Name>,
     pub registered: bool,
     /// An index into the unit's modules.

@@ -88,6 +88,11 @@ impl Names {
         [instance(&symbol).unwrap_or(name), symbol.part(Part::Params).unwrap_or("")].concat()
     }
 
+    /// `void ns::fill<float, 4>(float*, float)`
+    pub fn text<'a>(&'a mut self, name: &'a str) -> &'a str {
+        self.demangler.demangle(name).unwrap_or(name)
+    }
+
     pub fn is_template(&mut self, name: &str) -> bool {
         self.instance(name).contains('<')
     }

@@ -10,7 +10,8 @@ use std::string::{String, ToString};
 /// let mut inspector = kmangle::inspect::Inspector::default();
 /// inspector.add_bytes("cut.hipfb", b"__CLANG_OFFLOAD_BUNDLE__\x02");
 /// let problem = &inspector.problems()[0];
-/// assert_eq!((problem.file.as_str(), problem.place.as_str()), ("cut.hipfb", "offload bundle at byte 0"));
+/// assert_eq!(problem.file, "cut.hipfb");
+/// assert_eq!(problem.place, "offload bundle at byte 0");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

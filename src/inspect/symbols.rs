@@ -11,7 +11,8 @@ use super::model::{Kind, Stage, Unit};
 /// options.symbols = true;
 /// let mut inspector = Inspector::new(options);
 /// inspector.add_file("tests/binaries/samples/hip.so")?;
-/// assert!(inspector.symbols().any(|entry| entry.symbol == "_Z5scalePf.kd" && entry.arch == Some("gfx906")));
+/// let descriptor = inspector.symbols().find(|entry| entry.symbol == "_Z5scalePf.kd");
+/// assert_eq!(descriptor.unwrap().arch, Some("gfx906"));
 /// # Ok::<(), std::io::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

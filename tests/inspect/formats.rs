@@ -156,10 +156,19 @@ fn sizes_are_those_of_llvm_nm() {
 
 #[test]
 fn ptx_is_read_whatever_its_layout() {
-    let ptx = "\u{feff}\r\n/* .entry no1( */ .version 8.0 .target sm_80, debug\r\n// .entry no2(\r\n\
-        .file 1 \".entry no3(\"\r\n.extern .entry elsewhere(.param .u64 p);\r\n.visible .entry one();\r\n\
-        .func (.param .b32 r) helper() { { ret; } /* } */ }\r\n.global .align 4 .b8 table[2] = {1, 2};\r\n\
-        .visible\t.entry\r\none\r\n() { ret; }\r\n.weak .entry two(.param .u64 .ptr .global p) .maxntid 1 { ret; }\0\0";
+    let lines = r#"
+        /* .entry no1( */ .version 8.0 .target sm_80, debug
+        // .entry no2(
+        .file 1 ".entry no3("
+        .extern .entry elsewhere(.param .u64 p);
+        .visible .entry one();
+        .func (.param .b32 r) helper() { { ret; } /* } */ }
+        .global .align 4 .b8 table[2] = {1, 2};
+        .visible .entry
+        one
+        () { ret; }
+        .weak .entry two(.param .u64 .ptr .global p) .maxntid 1 { ret; }"#;
+    let ptx = format!("\u{feff}{}\0\0", lines.replace('\n', "\r\n"));
     let inspector = inspect_bytes(ptx.as_bytes());
     assert_eq!(inspector.problems(), []);
     assert_eq!(symbols(inspector.kernels()), ["one", "two"]);

@@ -192,7 +192,8 @@ fn write_whole(out: &mut Stdout, kernels: &[Kernel], short: Option<usize>) -> io
     table::write(out, &columns, |_| Vec::new())
 }
 
-/// Names are shortened only if they do not fit. Stubs and handles go under them if columns would crowd them.
+/// Names are shortened only if they do not fit. Stubs and handles go under them if columns would
+/// crowd them.
 fn write_fitted(
     out: &mut Stdout,
     kernels: &[Kernel],

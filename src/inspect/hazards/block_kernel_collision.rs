@@ -23,11 +23,13 @@ pub(super) fn check(link: &mut Link) {
             hazard: Hazard::BlockKernelCollision,
             severity: Severity::Error,
             evidence: format!(
-                "{name}, the kernel of a block in {function}, is defined more than once in {files}, for {targets}."
+                "{name}, the kernel of a block in {function}, is defined more than once in \
+                 {files}, for {targets}."
             ),
-            consequence: "A block's kernel is global even if its function is static, so the link stops with a duplicate symbol.",
-            fix: "Give the functions that hold the blocks different names. For AMDGPU, linking the bitcode \
-                  with llvm-link before code generation also works.",
+            consequence: "A block's kernel is global even if its function is static, so the link \
+                stops with a duplicate symbol.",
+            fix: "Give the functions that hold the blocks different names. For AMDGPU, linking \
+                the bitcode with llvm-link before code generation also works.",
         };
         link.report(report, [name], definitions.iter().map(|definition| definition.unit));
     }

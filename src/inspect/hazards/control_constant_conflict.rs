@@ -15,7 +15,8 @@ pub(super) fn check(link: &mut Link) {
         for linked in definitions.iter().filter(|definition| {
             !definition.image.linkable && definition.unit.stage == Stage::Device
         }) {
-            let reason = "Whether the inputs of a finished device link agreed on a control constant cannot be told.";
+            let reason = "Whether the inputs of a finished device link agreed on a control \
+                constant cannot be told.";
             link.undecided(reason, Some("Check those inputs."), linked.unit, Some(name));
         }
         let shared = definitions.into_iter().filter(|definition| {
@@ -56,9 +57,11 @@ fn report<'a>(link: &mut Link<'a>, name: &str, definitions: &[Occurrence<'a>]) {
         hazard: Hazard::ControlConstantConflict,
         severity: Severity::Error,
         evidence: format!("{name} is {values}."),
-        consequence: "The link silently keeps the first value, so some code runs with a setting that it was not built for.",
-        fix: "Build all inputs with the same math, wavefront and code object options, or link the device \
-              libraries into each with -mlink-builtin-bitcode, which makes the constants private.",
+        consequence: "The link silently keeps the first value, so some code runs with a setting \
+            that it was not built for.",
+        fix: "Build all inputs with the same math, wavefront and code object options, or link the \
+            device libraries into each with -mlink-builtin-bitcode, which makes the constants \
+            private.",
     };
     link.report(report, [name], definitions.iter().map(|definition| definition.unit));
 }

@@ -8,8 +8,8 @@ use super::{Hazard, Link, Occurrence, Report, Severity, files, group_by};
 use crate::Role;
 use crate::inspect::model::{Kind, Linkage};
 
-const FIX: &str = "Link the device library that defines it (oclc_*.bc in ROCm's amdgcn/bitcode), or define it \
-                   with linkonce_odr or weak linkage, not as static.";
+const FIX: &str = "Link the device library that defines it (oclc_*.bc in ROCm's amdgcn/bitcode), \
+    or define it with linkonce_odr or weak linkage, not as static.";
 
 pub(super) fn check(link: &mut Link) {
     let constants =

@@ -4,7 +4,8 @@ use std::fmt;
 use std::string::String;
 use std::vec::Vec;
 
-/// A fault of naming that breaks a link, or links silently and then launches the wrong kernel or none.
+/// A fault of naming that breaks a link, or links silently and then launches the wrong kernel or
+/// none.
 ///
 /// ```
 /// assert_eq!(kmangle::inspect::Hazard::FoldedStubs.as_str(), "folded-stubs");

@@ -29,8 +29,8 @@ fn check_image<'a>(link: &mut Link<'a>, unit: &'a Unit) {
         }
     }
     if !unit.has_symbols && unit.registrations.is_empty() {
-        let reason = "With no symbols, entry table or readable registration code, the kernels' host keys \
-                      are unknown, so folded stubs and colliding TU ids cannot be ruled out.";
+        let reason = "With no symbols, entry table or readable registration code, the kernels' \
+            host keys are unknown, so folded stubs and colliding TU ids cannot be ruled out.";
         let advice = match unit.platform {
             Platform::Windows => "Name the image's .map or .pdb after it.",
             Platform::Other => "Check the image before it is stripped.",
@@ -66,7 +66,8 @@ fn report<'a>(
             "The {what} of {subject} share the address {address:#x} in {}.",
             unit.file
         ),
-        consequence: "The runtime tells kernels apart by that address, so launching any of them runs the same one.",
+        consequence: "The runtime tells kernels apart by that address, so launching any of them \
+            runs the same one.",
         fix: match (unit.platform, are_handles) {
             (Platform::Windows, _) => "Link with /opt:noicf, or with lld-link's /opt:safeicf.",
             (Platform::Other, true) => {

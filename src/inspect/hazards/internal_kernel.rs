@@ -31,9 +31,10 @@ pub(super) fn check(link: &mut Link) {
                 files(&kernels),
                 targets(&kernels)
             ),
-            consequence: "The optimizer deletes it unless something refers to it, and the runtime cannot look it up by name.",
-            fix: "Give it external linkage: keep it out of any internalize pass (-internalize-public-api-list) \
-                  or version script that hides it.",
+            consequence: "The optimizer deletes it unless something refers to it, and the runtime \
+                cannot look it up by name.",
+            fix: "Give it external linkage: keep it out of any internalize pass \
+                (-internalize-public-api-list) or version script that hides it.",
         };
         link.report(report, [name], kernels.iter().map(|kernel| kernel.unit));
     }

@@ -7,9 +7,9 @@ use super::{Hazard, Link, Report, Severity, group_by, list};
 use crate::Role;
 use crate::inspect::model::{HostSymbol, Key, Linkage, Platform, Stage, Unit};
 
-const HANDLE_FIX: &str = "Put the template's definition before its first launch, and do not declare \
-    it again after that: clang 19 and 22 omit the COMDAT if the last declaration before the launch \
-    is not the definition.";
+const HANDLE_FIX: &str = "Put the template's definition before its first launch, and do not \
+    declare it again after that: clang 19 and 22 omit the COMDAT if the last declaration before \
+    the launch is not the definition.";
 const STUB_FIX: &str = "Instantiate the kernel in one translation unit and declare it `extern \
     template` in the others, or build with a compiler that gives the stub a COMDAT.";
 
@@ -45,8 +45,8 @@ fn check_symbol<'a>(link: &mut Link<'a>, name: &str, definitions: &[Definition<'
         // An ordinary kernel or an explicit specialization, which needs no COMDAT.
         return;
     } else if definitions.len() == 1 {
-        "A template's stub or handle is outside a COMDAT. The link fails if another object uses the \
-         same instance, which none of these does."
+        "A template's stub or handle is outside a COMDAT. The link fails if another object uses \
+         the same instance, which none of these does."
     } else if weak == outside.len() && link.names.is_itanium(name) {
         "A template's stub or handle is a weak external outside a COMDAT. MinGW's linkers accept \
          that, and lld-link does with /lldmingw; others do not."
@@ -66,7 +66,8 @@ fn check_symbol<'a>(link: &mut Link<'a>, name: &str, definitions: &[Definition<'
         let (severity, consequence) = match (weak, outside.len()) {
             (1, 1) => (
                 Severity::Warning,
-                "lld-link lets the COMDAT override one such copy. A second stops the link with a duplicate symbol.",
+                "lld-link lets the COMDAT override one such copy. A second stops the link with a \
+                 duplicate symbol.",
             ),
             _ => (
                 Severity::Error,

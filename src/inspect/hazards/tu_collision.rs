@@ -11,8 +11,8 @@ use super::{
 use crate::Role;
 use crate::inspect::model::{Linkage, Module, Stage, Unit};
 
-const FIX: &str = "Give each translation unit an id of its own: drop -cuid and -fuse-cuid=none, or pass a \
-                   different -cuid to each.";
+const FIX: &str = "Give each translation unit an id of its own: drop -cuid and -fuse-cuid=none, \
+    or pass a different -cuid to each.";
 
 pub(super) fn check(link: &mut Link) {
     let reported = check_statics(link);
@@ -43,7 +43,8 @@ fn check_statics(link: &mut Link) -> HashSet<String> {
             evidence: format!(
                 "The static {quoted} has the TU id {id} more than once for {targets}, in {files}."
             ),
-            consequence: "The device link keeps one definition and every unit uses that, unless a duplicate symbol stops it first.",
+            consequence: "The device link keeps one definition and every unit uses that, unless a \
+                duplicate symbol stops it first.",
             fix: FIX,
         };
         link.report(report, [name], definitions.iter().map(|definition| definition.unit));
@@ -72,7 +73,8 @@ fn check_markers(link: &mut Link, reported: &HashSet<String>) {
                 "More than one translation unit of {} defines {name}, so they share a TU id.",
                 files(&definitions)
             ),
-            consequence: "The device link stops with a duplicate symbol, and static kernels of one name would be merged.",
+            consequence: "The device link stops with a duplicate symbol, and static kernels of \
+                one name would be merged.",
             fix: FIX,
         };
         link.report(report, [name], definitions.iter().map(|definition| definition.unit));
@@ -106,10 +108,12 @@ fn check_image<'a>(link: &mut Link<'a>, unit: &'a Unit) {
             hazard: Hazard::TuCollision,
             severity: Severity::Error,
             evidence: format!(
-                "{} has one device kernel for the static {quoted} with the TU id {id}, but host keys at {addresses}.",
+                "{} has one device kernel for the static {quoted} with the TU id {id}, but host \
+                 keys at {addresses}.",
                 unit.file
             ),
-            consequence: "The device link kept one body, and the launches of every translation unit run that.",
+            consequence: "The device link kept one body, and the launches of every translation \
+                unit run that.",
             fix: FIX,
         };
         link.report(report, [name], [unit]);

@@ -28,7 +28,7 @@ pub(super) fn symbols(scan: &mut Scan, data: &[u8], layout: &PeLayout) -> Result
             }
             if layout.address(section, offset) != Some(address) {
                 return Err(fault!(
-                    "line {number} does not fit the sections of the image: the map is from another link"
+                    "line {number} does not fit the image: the map is from another link"
                 ));
             }
             symbols.push(HostSymbol::linked(scan.name(name.as_bytes())?, address, linkage));

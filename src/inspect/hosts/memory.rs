@@ -43,7 +43,8 @@ impl Section<'_> {
         format!("section {}", String::from_utf8_lossy(self.name))
     }
 
-    /// Whether it has one of `names`, which a PE image cuts to eight bytes and COFF may follow with `$`.
+    /// Whether it has one of `names`, which a PE image cuts to eight bytes and COFF may follow with
+    /// `$`.
     pub fn is_named(&self, names: &[&str]) -> bool {
         let own = self.name.split(|&byte| byte == b'$').next().unwrap_or(self.name);
         names
@@ -89,7 +90,7 @@ impl<'a> Memory<'a> {
                 data: data.unwrap_or_default(),
                 is_damaged: data.is_err(),
                 is_code: section.kind() == SectionKind::Text,
-                is_comdat: matches!(section.flags(), SectionFlags::Coff { characteristics } if characteristics.contains(IMAGE_SCN_LNK_COMDAT)),
+                is_comdat: is_comdat(section.flags()),
             });
             if let (Err(_), Some(damaged)) = (data, sections.last()) {
                 let (offset, size) = section.file_range().unwrap_or_default();
@@ -265,6 +266,11 @@ impl<'a> Memory<'a> {
     pub fn string_at(&self, address: u64) -> Option<&'a [u8]> {
         self.bytes_at(address).c_string_at(0).ok().filter(|text| !text.is_empty())
     }
+}
+
+fn is_comdat(flags: SectionFlags) -> bool {
+    let SectionFlags::Coff { characteristics } = flags else { return false };
+    characteristics.contains(IMAGE_SCN_LNK_COMDAT)
 }
 
 fn section_base(index: SectionIndex) -> u64 {

@@ -27,6 +27,9 @@ use super::problem::{Result, fault};
 use super::scan::Scan;
 use super::{images, pairing};
 
+const UNKNOWN_KIND: &str =
+    "not an object, library, executable, archive, GPU container or image, PDB or MSVC linker map";
+
 /// What a linker map or a PDB needs to know of the PE image that it describes.
 pub(super) struct PeLayout {
     /// The address of each section, in the order of the section table.
@@ -65,7 +68,7 @@ impl Reader<'_> {
         } else if data.is_empty() {
             Err("the file is empty".into())
         } else {
-            Err("not an object, library, executable, archive, GPU container or image, PDB or MSVC linker map".into())
+            Err(UNKNOWN_KIND.into())
         }
     }
 

@@ -113,7 +113,8 @@ impl<'a> Places<'a> {
         Self { symbols, spellings: HashMap::new() }
     }
 
-    /// The symbol at `address` that belongs to the kernel `device`, and whether it has a namesake there.
+    /// The symbol at `address` that belongs to the kernel `device`, and whether it has a namesake
+    /// there.
     fn site(&mut self, names: &mut Names, address: u64, device: &str) -> (Site, bool) {
         let here = self.symbols.get(&address).map_or(&[][..], Vec::as_slice);
         let mut candidates = here;
@@ -174,7 +175,8 @@ fn unregistered_stubs<'a>(
     stubs
 }
 
-/// The key is the symbol that is named like the kernel (HIP's handle, nvcc's host function), or else the stub.
+/// The key is the symbol that is named like the kernel (HIP's handle, nvcc's host function), or
+/// else the stub.
 fn named_keys(
     names: &mut Names,
     registered: &[Key],

@@ -16,8 +16,9 @@ use crate::inspect::names::StubStyle;
 use crate::inspect::pairing::Devices;
 use crate::inspect::target::Target;
 
-const GUARD_FIX: &str = "Define and launch the kernel outside any #if on __HIP_DEVICE_COMPILE__, __CUDA_ARCH__ or \
-                         __gfx*__, or instantiate it explicitly there. Put such conditions inside its body.";
+const GUARD_FIX: &str = "Define and launch the kernel outside any #if on __HIP_DEVICE_COMPILE__, \
+    __CUDA_ARCH__ or __gfx*__, or instantiate it explicitly there. Put such conditions inside its \
+    body.";
 
 pub(super) fn check(link: &mut Link) {
     let modules = |wanted: fn(&Unit) -> bool| {
@@ -87,14 +88,16 @@ impl<'a> Check<'a, '_> {
                 Verdict::Present => {}
                 _ if !reported.insert(name) => {}
                 Verdict::MissingFor(_) if self.is_never_launched(link, key, name) => {
-                    let reason = "nvcc registered an instance of a template that only some targets have. \
-                        No host code refers to it, so it was probably instantiated under __CUDA_ARCH__ alone.";
+                    let reason = "nvcc registered an instance of a template that only some \
+                        targets have. No host code refers to it, so it was probably instantiated \
+                        under __CUDA_ARCH__ alone.";
                     link.undecided(reason, None, self.unit, Some(name));
                 }
                 Verdict::MissingFor(targets) => self.report_gap(link, key, name, &list(targets)),
                 Verdict::MissingEverywhere if self.report_other_id(link, key, name) => {}
                 Verdict::MissingEverywhere if is_detached && !any_present => {
-                    let reason = "The device code for the host's kernels is not among the inputs, so missing kernels cannot be ruled out.";
+                    let reason = "The device code for the host's kernels is not among the inputs, \
+                        so missing kernels cannot be ruled out.";
                     link.undecided(reason, None, self.unit, None);
                 }
                 // The opaque image has its own note.
@@ -102,8 +105,9 @@ impl<'a> Check<'a, '_> {
                 Verdict::MissingEverywhere
                     if !key.registered && !self.unclaimed(link, name).is_empty() =>
                 {
-                    let reason = "A stub's name matches no device kernel, but one with the same source name has no \
-                                  stub. The host may only spell it differently, as it does lambdas and MSVC's types.";
+                    let reason = "A stub's name matches no device kernel, but one with the same \
+                        source name has no stub. The host may only spell it differently, as it \
+                        does lambdas and MSVC's types.";
                     link.undecided(reason, None, self.unit, Some(name));
                 }
                 Verdict::MissingEverywhere => self.report_gap(link, key, name, "any target"),
@@ -111,7 +115,8 @@ impl<'a> Check<'a, '_> {
         }
     }
 
-    /// Other objects can launch a key that is not local, and clang registers only what the host has.
+    /// Other objects can launch a key that is not local, and clang registers only what the host
+    /// has.
     fn is_never_launched(&self, link: &mut Link, key: &Key, name: &str) -> bool {
         let is_private = |symbol: &HostSymbol| {
             (self.unit.stage == Stage::Linked || symbol.linkage == Linkage::Local)
@@ -194,11 +199,14 @@ impl<'a> Check<'a, '_> {
             hazard: Hazard::MissingKernel,
             severity: Severity::Error,
             evidence: format!(
-                "{} registers the static {quoted} with {host}, but the device code has it with {device}.",
+                "{} registers the static {quoted} with {host}, but the device code has it with \
+                 {device}.",
                 self.unit.file
             ),
-            consequence: "The runtime finds no kernel of the registered name, and every launch fails.",
-            fix: "Compile the host and device halves in one command, or give both the same -cuid and -fgpu-rdc.",
+            consequence: "The runtime finds no kernel of the registered name, and every launch \
+                fails.",
+            fix: "Compile the host and device halves in one command, or give both the same -cuid \
+                and -fgpu-rdc.",
         };
         link.report(report, [name, other], [self.unit]);
         true
@@ -221,7 +229,8 @@ impl<'a> Check<'a, '_> {
     }
 }
 
-/// Where the host does not say which kernels it wants, one target's image can still lack what another has.
+/// Where the host does not say which kernels it wants, one target's image can still lack what
+/// another has.
 fn compare_images<'a>(link: &mut Link<'a>, unit: &'a Unit, code: &Coverage<'a>) {
     let claimed: HashSet<_> = unit.keys.iter().flat_map(|key| &key.devices).collect();
     let unclaimed: BTreeSet<_> = code.names().filter(|name| !claimed.contains(name)).collect();
@@ -244,7 +253,8 @@ fn compare_images<'a>(link: &mut Link<'a>, unit: &'a Unit, code: &Coverage<'a>) 
                 link.quote(name),
                 list(gaps)
             ),
-            consequence: "Launching it there fails. The file does not show whether anything launches it.",
+            consequence: "Launching it there fails. The file does not show whether anything \
+                launches it.",
             fix: GUARD_FIX,
         };
         link.report(report, [name], [unit]);
@@ -298,8 +308,8 @@ fn note_target_lists(link: &mut Link) {
         .filter(|target| lists.keys().any(|targets| !targets.contains(**target)))
         .collect();
     let reason = format!(
-        "The translation units were built for different lists of targets: only some have code for {}. \
-         Whether the others' kernels are launched there cannot be told.",
+        "The translation units were built for different lists of targets: only some have code for \
+         {}. Whether the others' kernels are launched there cannot be told.",
         list(&partial)
     );
     for (unit, _) in lists.values().flatten().filter(|_| !partial.is_empty()) {
