@@ -79,6 +79,8 @@ fn a_refused_input_leaves_an_empty_line_and_points_at_the_cause() {
     assert!(stderr.contains("line 4, column 8: "), "{stderr}");
     assert!(stderr.contains("  void g(handle_t);\n         ^\n"), "{stderr}");
 
+    assert_eq!(run(&["int", "ck"], "").1, "\nck\n");
+
     let (code, stdout, stderr) = run(&[], b"_Z4caf\xE9v\n");
     assert_eq!((code, stdout.as_str()), (1, "\n"));
     assert!(stderr.contains("not UTF-8 at byte 6"), "{stderr}");

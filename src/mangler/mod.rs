@@ -20,6 +20,7 @@ use of_declaration::Declarations;
 pub use options::MangleOptions;
 use siblings::Siblings;
 
+use crate::decl;
 use crate::gpu::{Abi, Role};
 use crate::support::ErrorKind;
 use crate::symbol::Symbol;
@@ -114,14 +115,12 @@ impl Mangler {
     /// Mangles a symbol, or a piece of C++ whose last declaration is the one meant.
     pub fn mangle(&mut self, input: &str) -> Result<Mangled, MangleError> {
         let symbol = input.trim_start_matches('\u{feff}').trim();
-        let is_like_cpp =
-            || !symbol.starts_with('?') && symbol.contains([' ', '\t', '\n', '(', ';']);
         match self.editor.load(symbol) {
             Ok(()) if self.declarations.has_header() && self.is_bare_c_name(symbol) => {
                 self.instantiate(input)
             }
-            Ok(()) if !is_like_cpp() || symbol.contains("]_block_invoke") => self.of_loaded(symbol),
-            Err(error) if error.kind() != ErrorKind::NotMangled && !is_like_cpp() => {
+            Ok(()) if !is_like_cpp(symbol) => self.of_loaded(symbol),
+            Err(error) if error.kind() != ErrorKind::NotMangled && !is_like_cpp(symbol) => {
                 Err(error.into())
             }
             _ => self.of_declaration(input),
@@ -169,6 +168,13 @@ impl Mangler {
             .into_iter()
             .collect()
     }
+}
+
+/// Whether `input` is C++, even if it starts as a symbol does.
+fn is_like_cpp(input: &str) -> bool {
+    // An MSVC name, and that of a block in an Objective-C method, can hold any of these.
+    let takes_anything = input.starts_with('?') || input.contains("]_block_invoke");
+    !takes_anything && (input.contains([' ', '\t', '\n', '(', ';']) || decl::is_keyword(input))
 }
 
 impl Symbol {

@@ -8,7 +8,7 @@ use super::family::Family;
 use super::options::{MangleOptions, is_nvcc_id};
 use super::traits::{self, Kind, Linkage};
 use crate::decl::Language;
-use crate::gpu::{Core, Layer, Role, Root, forms};
+use crate::gpu::{Core, Layer, Reader, Role, Root, forms};
 
 const FROM_MSVC: &str = "an MSVC name shows neither `static` nor ABI tags: \
     assuming external linkage and no tags";
@@ -41,7 +41,7 @@ impl Family {
         let mut evidence = Evidence { is_nvcc: options.nvcc, ..Evidence::default() };
         editor.reader.layers.iter().for_each(|layer| evidence.add(symbol, layer));
         let on_identifier = editor.reader.layers[outer..].to_vec();
-        family.read_host_name(symbol, &on_identifier, options, editor)?;
+        family.read_host_name(symbol, &on_identifier, editor)?;
         family.read_device_name(evidence, options, editor)?;
         Ok(family)
     }
@@ -50,14 +50,7 @@ impl Family {
         let layers = &editor.reader.layers;
         for (index, layer) in layers.iter().enumerate() {
             let Some(role) = layer.form.role else { continue };
-            // After a clash, what is built on a block goes on its new name.
-            let renumbered = layers[..index].last().filter(|outer| {
-                matches!(role, Role::BlockInvoke | Role::BlockKernel)
-                    && forms::RENUMBERED
-                        .take_off(symbol.as_bytes(), outer.outer.clone())
-                        .is_some_and(|it| it.inner == layer.outer)
-            });
-            let name = &symbol[renumbered.unwrap_or(layer).outer.clone()];
+            let name = &symbol[renumbered(symbol, layer, layers[..index].last()).outer.clone()];
             match role {
                 Role::BlockInvoke => _ = self.block.get_or_insert_with(|| name.into()),
                 _ if self.given(role).is_some() => continue,
@@ -82,7 +75,6 @@ impl Family {
         &mut self,
         symbol: &str,
         on_identifier: &[Layer],
-        options: &MangleOptions,
         editor: &mut Editor,
     ) -> Result<(), MangleError> {
         let base = &symbol[editor.reader.base.clone()];
@@ -105,30 +97,30 @@ impl Family {
             }
             (Core::Mangled(root), [_]) => editor.encode(root)?,
             (Core::C(name), [_]) => symbol[name].into(),
-            // On a platform that adds an underscore, a bare C name is the host's symbol.
-            (Core::C(_), _) if base == symbol && options.target.is_some() => base
-                .strip_prefix(self.underscore)
-                .filter(|it| !it.is_empty())
-                .unwrap_or(base)
-                .into(),
+            (Core::C(_), _) if base == symbol => self.without_underscore(base).into(),
             (Core::Module | Core::Rust(_), _) => {
-                self.given.extend(
-                    on_identifier
-                        .iter()
-                        .flat_map(|it| it.form.role)
-                        .map(|role| (role, base.into())),
-                );
-                let is_kernel =
-                    editor.reader.layers.last().is_none_or(|it| {
-                        editor.reader.core != Core::Module || it.form.role.is_none()
-                    });
-                self.kind = if is_kernel { Kind::DeviceOnly } else { Kind::Other };
+                self.read_opaque(base, &editor.reader);
                 base.into()
             }
             _ => base.into(),
         };
         self.host = Ok(host);
         Ok(())
+    }
+
+    /// On a target that adds an underscore, a bare C name is the host's symbol.
+    fn without_underscore<'a>(&self, name: &'a str) -> &'a str {
+        name.strip_prefix(self.underscore).filter(|rest| !rest.is_empty()).unwrap_or(name)
+    }
+
+    /// A Rust name or a module's own: either may be a kernel, unless it has a role of its own.
+    fn read_opaque(&mut self, name: &str, reader: &Reader) {
+        let whole_name = reader.layers.last().filter(|_| reader.core == Core::Module);
+        self.kind = Kind::DeviceOnly;
+        if let Some(role) = whole_name.and_then(|layer| layer.form.role) {
+            self.kind = Kind::Other;
+            self.given.push((role, name.into()));
+        }
     }
 
     /// On the host a static kernel has an `L`, which only its `stub` shows.
@@ -197,6 +189,16 @@ impl Family {
         self.module_id = traits::module_id(tree);
         self.is_nvcc |= self.module_id.is_some() || traits::has_extended_lambda(tree);
     }
+}
+
+/// `layer`, or the `.N` around it if a block's name clashed: what is built on that name keeps it.
+fn renumbered<'a>(symbol: &str, layer: &'a Layer, around: Option<&'a Layer>) -> &'a Layer {
+    let is_block = matches!(layer.form.role, Some(Role::BlockInvoke | Role::BlockKernel));
+    let is_number = |around: &&Layer| {
+        let number = forms::RENUMBERED.take_off(symbol.as_bytes(), around.outer.clone());
+        number.is_some_and(|number| number.inner == layer.outer)
+    };
+    around.filter(|around| is_block && is_number(around)).unwrap_or(layer)
 }
 
 pub(super) fn is_mangled(name: &str) -> bool {
