@@ -244,6 +244,11 @@ impl Key {
         }
     }
 
+    /// The device name, or failing that the host's.
+    pub fn name(&self) -> Option<&Name> {
+        self.device().or(self.site.symbol.as_ref().map(|symbol| &symbol.name))
+    }
+
     /// The host symbols of the key and of the stub.
     pub fn symbols(&self) -> impl Iterator<Item = &HostSymbol> {
         let stub = self.stub.iter().filter(|stub| stub.address != self.site.address);

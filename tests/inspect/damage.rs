@@ -45,6 +45,16 @@ fn the_containers_after_a_broken_one_are_read() {
 }
 
 #[test]
+fn the_images_before_the_cut_in_a_library_are_read() {
+    let library = bytes("samples/hip.so");
+    let last_image = (0..library.len()).rfind(|&at| library[at..].starts_with(b"\x7fELF")).unwrap();
+    let inspector = inspect_bytes(&library[..last_image + 100]);
+    let places: Vec<_> = inspector.problems().iter().map(|problem| &problem.place).collect();
+    assert!(places[0].starts_with("headers") && places[1].ends_with("image for gfx90a:xnack-"));
+    assert_eq!(architectures(&kernel(&inspector, "scale")), "gfx906");
+}
+
+#[test]
 fn the_members_before_the_cut_in_an_archive_are_read() {
     let archive = bytes("samples/mixed.a");
     let inspector = inspect_bytes(&archive[..archive.len() - 100]);

@@ -7,6 +7,7 @@ use super::compression::{Compressed, Method};
 use super::{Container, Entry, Payload};
 use crate::inspect::fields::Fields;
 use crate::inspect::problem::{Result, fault};
+use crate::inspect::scan::Scan;
 use crate::inspect::target::Target;
 
 const HEADER: u64 = 16;
@@ -24,7 +25,7 @@ const ARCHITECTURE_SPECIFIC: u64 = 0x10_0000;
 const FAMILY_SPECIFIC: u64 = 0x20_0000;
 
 /// magic, version, header size, size of the entries, { entry header, payload }
-pub(super) fn parse(data: &[u8]) -> Result<Container<'_>> {
+pub(super) fn parse<'a>(scan: &mut Scan, data: &'a [u8]) -> Result<Container<'a>> {
     let mut at = data.u16_at(6)?;
     if at < HEADER {
         return Err(fault!("a header size of {at} is too small"));
@@ -34,6 +35,7 @@ pub(super) fn parse(data: &[u8]) -> Result<Container<'_>> {
     let data = data.part("the fatbin", 0, end).unwrap_or(data);
     let mut entries = Vec::new();
     while at < end {
+        scan.spend(Scan::RECORD)?;
         match entry(data, at) {
             Ok((entry, size)) => {
                 entries.push(entry);

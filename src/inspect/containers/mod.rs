@@ -30,7 +30,7 @@ impl Kind {
         match data {
             [b'_', ..] if data.starts_with(bundle::MAGIC) => Some(Self::Bundle),
             [b'C', b'C', b'O', b'B', ..] => Some(Self::CompressedBundle),
-            [0x10, ..] if data.starts_with(offload_binary::MAGIC) => Some(Self::OffloadBinary),
+            [0x10, 0xff, 0x10, 0xad, ..] => Some(Self::OffloadBinary),
             [0x50, 0xed, 0x55, 0xba, ..] => Some(Self::Fatbin),
             _ => None,
         }
@@ -46,11 +46,12 @@ impl Kind {
     }
 
     fn parse<'a>(self, scan: &mut Scan, data: &'a [u8]) -> Result<Container<'a>> {
+        scan.spend(Scan::RECORD)?;
         match self {
             Self::Bundle => bundle::parse(scan, data),
             Self::CompressedBundle => bundle::parse_compressed(data),
             Self::OffloadBinary => offload_binary::parse(scan, data),
-            Self::Fatbin => fatbin::parse(data),
+            Self::Fatbin => fatbin::parse(scan, data),
         }
     }
 }
@@ -93,11 +94,31 @@ pub(super) fn read_modules(
     address: Option<u64>,
     context: &Context,
 ) -> Vec<Module> {
+    let after_padding = |_: &mut Scan, from: usize| (from..data.len()).find(|&at| data[at] != 0);
+    read_run(scan, data, address, context, after_padding)
+}
+
+/// Reads whatever containers lie among other data.
+pub(super) fn read_scattered(scan: &mut Scan, data: &[u8]) -> Result<Vec<Module>> {
+    scan.spend(data.len())?;
+    let next_intact = |scan: &mut Scan, from: usize| {
+        let mut starts = (from..data.len()).filter_map(|at| Some((at, Kind::of(&data[at..])?)));
+        starts.find(|&(at, kind)| kind.parse(scan, &data[at..]).is_ok()).map(|(at, _)| at)
+    };
+    Ok(read_run(scan, data, None, &Context::default(), next_intact))
+}
+
+/// `next` says where the next container starts, given where the last one ended.
+fn read_run(
+    scan: &mut Scan,
+    data: &[u8],
+    address: Option<u64>,
+    context: &Context,
+    next: impl Fn(&mut Scan, usize) -> Option<usize>,
+) -> Vec<Module> {
     let mut modules: Vec<Module> = Vec::new();
-    let mut previous = None;
-    let mut offset = 0;
-    while let Some(padding) = data[offset..].iter().position(|&byte| byte != 0) {
-        offset += padding;
+    let (mut previous, mut end) = (None, 0);
+    while let Some(offset) = next(scan, end) {
         let kind = Kind::of(&data[offset..]);
         let (images, size) = read_container(scan, data, offset, context);
         // An offload binary holds one image, so those of one program stand side by side.
@@ -109,26 +130,10 @@ pub(super) fn read_modules(
             }
         }
         previous = kind;
-        offset = match size {
-            Some(size) => offset + size,
-            None => {
-                (offset + 1..data.len()).find(|&at| is_container(&data[at..])).unwrap_or(data.len())
-            }
-        };
+        let next_magic = || (offset + 1..data.len()).find(|&at| is_container(&data[at..]));
+        end = size.map(|size| offset + size).or_else(next_magic).unwrap_or(data.len());
     }
     modules
-}
-
-/// Reads the offload binaries that lie among other data.
-pub(super) fn read_scattered(scan: &mut Scan, data: &[u8]) -> Result<Vec<Image>> {
-    scan.spend(data.len())?;
-    let (mut all, mut offset) = (Vec::new(), 0);
-    while let Some(gap) = memchr::memmem::find(&data[offset..], offload_binary::MAGIC) {
-        let (images, size) = read_container(scan, data, offset + gap, &Context::default());
-        all.extend(images);
-        offset += gap + size.unwrap_or(1);
-    }
-    Ok(all)
 }
 
 /// Reads the one container at `offset`, and says how long it is.

@@ -8,8 +8,6 @@ use crate::inspect::problem::{Result, fault};
 use crate::inspect::scan::Scan;
 use crate::inspect::target::Target;
 
-pub(super) const MAGIC: &[u8] = b"\x10\xff\x10\xad";
-
 const HEADER: u64 = 32;
 const ENTRY: u64 = 40;
 
@@ -24,6 +22,7 @@ pub(super) fn parse<'a>(scan: &mut Scan, data: &'a [u8]) -> Result<Container<'a>
     data.part("the header", 0, HEADER)?;
     let table = data.part("the entry table", data.u64_at(16)?, count.saturating_mul(ENTRY))?;
     let entries = table.chunks_exact(ENTRY as usize).map(|entry| {
+        scan.spend(Scan::RECORD)?;
         let pairs = data.part(
             "the string table",
             entry.u64_at(8)?,

@@ -23,7 +23,7 @@ pub(super) fn check(link: &mut Link) {
 
 fn check_image<'a>(link: &mut Link<'a>, unit: &'a Unit) {
     for (address, keys) in group_by(&unit.keys, |key| key.site.address) {
-        let kernels = distinct(keys.iter().filter_map(|key| kernel_name(key)));
+        let kernels = distinct(keys.iter().filter_map(|key| key.name()));
         if kernels.len() > 1 || keys.iter().any(|key| key.has_namesake) {
             report(link, unit, address, &keys, &kernels);
         }
@@ -37,11 +37,6 @@ fn check_image<'a>(link: &mut Link<'a>, unit: &'a Unit) {
         };
         link.undecided(reason, Some(advice), unit, None);
     }
-}
-
-/// What tells the kernels behind two keys apart.
-fn kernel_name(key: &Key) -> Option<&str> {
-    key.device().or(key.site.symbol.as_ref().map(|symbol| &symbol.name)).map(|name| &**name)
 }
 
 fn report<'a>(

@@ -17,10 +17,13 @@ type Definition<'a> = (&'a Unit, &'a HostSymbol);
 
 pub(super) fn check(link: &mut Link) {
     let is_coff = |unit: &&Unit| unit.stage == Stage::Object && unit.platform == Platform::Windows;
-    let symbols =
-        link.units.iter().filter(is_coff).flat_map(|unit| {
-            unit.keys.iter().flat_map(Key::symbols).map(move |symbol| (unit, symbol))
-        });
+    let symbols = link.units.iter().filter(is_coff).flat_map(|unit| {
+        unit.keys
+            .iter()
+            .filter(|key| key.stub.is_some())
+            .flat_map(Key::symbols)
+            .map(move |symbol| (unit, symbol))
+    });
     let shared = symbols.filter(|(_, symbol)| symbol.linkage.is_shared());
     for (name, mut definitions) in group_by(shared, |(_, symbol)| &*symbol.name) {
         definitions.dedup_by(|(one, _), (other, _)| ptr::eq(*one, *other));

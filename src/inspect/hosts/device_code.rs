@@ -38,8 +38,7 @@ pub(super) fn read(
     }
     for section in memory.named(MERGED) {
         let read = |scan: &mut Scan| containers::read_scattered(scan, section.data);
-        let images = scan.within(section.place(), read).filter(|images| !images.is_empty());
-        modules.extend(images.map(|images| Module { images, ..Module::default() }));
+        modules.extend(scan.within(section.place(), read).unwrap_or_default());
     }
     if memory.is_object {
         modules.extend(read_bundled(scan, memory));

@@ -1,5 +1,6 @@
 //! The `/map` file of link.exe and lld-link.
 
+use std::string::String;
 use std::vec::Vec;
 
 use memchr::memmem;
@@ -19,24 +20,26 @@ pub(super) fn is_map(data: &[u8]) -> bool {
 /// A symbol's line is `section:offset name address [f] [i] object`.
 pub(super) fn symbols(scan: &mut Scan, data: &[u8], layout: &PeLayout) -> Result<Vec<HostSymbol>> {
     let mut symbols = Vec::new();
-    let mut linkage = None;
-    for (number, line) in (1u64..).zip(std::string::String::from_utf8_lossy(data).lines()) {
+    let (mut linkage, mut misfits) = (None, 0);
+    for line in String::from_utf8_lossy(data).lines() {
         if let (Some(linkage), Some((section, offset, name, address))) = (linkage, symbol(line)) {
             // Section 0 holds the absolute symbols.
             if section == 0 || name.starts_with(".weak.") {
                 continue;
             }
-            if layout.address(section, offset) != Some(address) {
-                return Err(fault!(
-                    "line {number} does not fit the image: the map is from another link"
-                ));
-            }
+            misfits += usize::from(layout.address(section, offset) != Some(address));
             symbols.push(HostSymbol::linked(scan.name(name.as_bytes())?, address, linkage));
         } else if line.contains(PUBLICS) {
             linkage = Some(Linkage::Global);
         } else if line.trim() == STATICS {
             linkage = Some(Linkage::Local);
         }
+    }
+    // A linker may place a few symbols of its own in a way that the section table does not show.
+    if misfits > symbols.len() / 10 {
+        return Err(
+            "its addresses do not fit the image before it: the map is from another link".into()
+        );
     }
     linkage.map(|_| symbols).ok_or_else(|| fault!("the map ends before \"{PUBLICS}\""))
 }

@@ -77,7 +77,7 @@ pub(in crate::inspect) struct Memory<'a> {
 }
 
 impl<'a> Memory<'a> {
-    pub fn new(scan: &mut Scan, file: &File<'a>, platform: Platform) -> Result<Self> {
+    pub fn new(scan: &mut Scan, file: &File<'a>) -> Result<Self> {
         let is_object = file.kind() == ObjectKind::Relocatable;
         let mut sections = Vec::new();
         for section in file.sections() {
@@ -106,7 +106,10 @@ impl<'a> Memory<'a> {
         Ok(Self {
             is_x86_64: file.architecture() == Architecture::X86_64,
             is_object,
-            platform,
+            platform: match file.format() {
+                BinaryFormat::Coff | BinaryFormat::Pe => Platform::Windows,
+                _ => Platform::Other,
+            },
             image_base: file.relative_address_base(),
             pointer_size: file.architecture().address_size().map_or(8, |size| size.bytes().into()),
             sections,

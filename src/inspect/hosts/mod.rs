@@ -15,7 +15,7 @@ use std::{format, mem};
 
 use object::read::archive::{ArchiveFile, ArchiveMember};
 use object::read::macho::{FatArch, MachOFatFile32, MachOFatFile64};
-use object::{BinaryFormat, File, FileKind, Object, ObjectKind};
+use object::{BinaryFormat, File, FileKind, Object, ObjectSection};
 
 pub(super) use memory::{Memory, Relocation, Section};
 
@@ -27,13 +27,14 @@ use super::problem::{Result, fault};
 use super::scan::Scan;
 use super::{images, pairing};
 
+const HOST_MAGICS: [&[u8]; 3] = [b"\x7fELF", b"MZ", b"!<arch>"];
 const UNKNOWN_KIND: &str =
     "not an object, library, executable, archive, GPU container or image, PDB or MSVC linker map";
 
 /// What a linker map or a PDB needs to know of the PE image that it describes.
 pub(super) struct PeLayout {
-    /// The address of each section, in the order of the section table.
-    sections: Vec<u64>,
+    /// The address and size of each section, in the order of the section table.
+    sections: Vec<(u64, u64)>,
     /// The GUID of its PDB, as the image stores it.
     guid: Option<[u8; 16]>,
 }
@@ -41,7 +42,8 @@ pub(super) struct PeLayout {
 impl PeLayout {
     /// Sections count from 1.
     fn address(&self, section: usize, offset: u64) -> Option<u64> {
-        self.sections.get(section.checked_sub(1)?)?.checked_add(offset)
+        let &(address, size) = self.sections.get(section.checked_sub(1)?)?;
+        address.checked_add(offset).filter(|_| offset <= size)
     }
 }
 
@@ -87,18 +89,29 @@ impl Reader<'_> {
                 self.read_slices(scan, data, MachOFatFile64::parse(data)?.arches())?
             }
             Ok(FileKind::CoffImport) => {}
-            Ok(_) => self.read_host(scan, &File::parse(data)?)?,
             Err(_) if data == object::archive::MAGIC => {}
-            Err(error)
-                if [&b"\x7fELF"[..], b"MZ", b"!<arch>"]
-                    .iter()
-                    .any(|magic| data.starts_with(magic)) =>
-            {
-                return Err(error.into());
+            Err(_) if !HOST_MAGICS.iter().any(|magic| data.starts_with(magic)) => return Ok(false),
+            _ => {
+                let place = format!("headers of this file of {} bytes", data.len());
+                let headers = scan.within(place, |scan| {
+                    let file = File::parse(data)?;
+                    Ok((Memory::new(scan, &file)?, file))
+                });
+                match headers {
+                    Some((memory, file)) => self.read_host(scan, &file, memory),
+                    None => self.salvage(scan, data)?,
+                }
             }
-            Err(_) => return Ok(false),
         }
         Ok(true)
+    }
+
+    /// ELF has its section table at the end, so a file that is cut short still holds containers.
+    fn salvage(&mut self, scan: &mut Scan, data: &[u8]) -> Result<()> {
+        let modules = containers::read_scattered(scan, data)?;
+        let unit = Unit::new(scan.file.clone(), Stage::Device, Platform::Other);
+        self.units.push(Unit { modules, ..unit });
+        Ok(())
     }
 
     fn read_device_file(&mut self, scan: &mut Scan, data: &[u8]) {
@@ -175,16 +188,9 @@ impl Reader<'_> {
         scan.file = whole;
     }
 
-    fn read_host(&mut self, scan: &mut Scan, file: &File) -> Result<()> {
-        let stage =
-            if file.kind() == ObjectKind::Relocatable { Stage::Object } else { Stage::Linked };
-        let is_windows = matches!(file.format(), BinaryFormat::Coff | BinaryFormat::Pe);
-        let mut unit = Unit::new(
-            scan.file.clone(),
-            stage,
-            if is_windows { Platform::Windows } else { Platform::Other },
-        );
-        let mut memory = Memory::new(scan, file, unit.platform)?;
+    fn read_host(&mut self, scan: &mut Scan, file: &File, mut memory: Memory) {
+        let stage = if memory.is_object { Stage::Object } else { Stage::Linked };
+        let mut unit = Unit::new(scan.file.clone(), stage, memory.platform);
         let symbols = scan
             .within("symbol table".into(), |scan| symbols::read(scan, file, &memory))
             .unwrap_or_default();
@@ -201,12 +207,11 @@ impl Reader<'_> {
         pairing::pair(scan, self.names, &mut unit, symbols);
         if file.format() == BinaryFormat::Pe {
             let sections =
-                file.sections().map(|section| object::ObjectSection::address(&section)).collect();
+                file.sections().map(|section| (section.address(), section.size())).collect();
             let guid = file.pdb_info().ok().flatten().map(|info| info.guid());
             *self.last_image = Some((self.units.len(), PeLayout { sections, guid }));
         }
         self.units.push(unit);
-        Ok(())
     }
 
     fn add_symbols(

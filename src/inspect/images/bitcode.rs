@@ -97,8 +97,9 @@ impl Module {
         while let Some(item) = block.next(scan, shared)? {
             match item {
                 Item::Record(record) => module.record(&record),
+                Item::Block(_) if module.backend().is_none() => {}
                 Item::Block(inner)
-                    if inner.id == block::METADATA && module.triple.starts_with(b"nvptx") =>
+                    if inner.id == block::METADATA && module.backend() == Some(Backend::Nvptx) =>
                 {
                     let mut annotations = Annotations::default();
                     inner.records(scan, shared, |record| annotations.record(&record))?;
@@ -176,14 +177,19 @@ impl Module {
         });
     }
 
+    /// `None` for a CPU.
+    fn backend(&self) -> Option<Backend> {
+        match self.triple.split(|&byte| byte == b'-').next()? {
+            b"amdgcn" | b"r600" => Some(Backend::Amdgpu),
+            b"nvptx" | b"nvptx64" => Some(Backend::Nvptx),
+            [] | [b's', b'p', b'i', b'r', ..] => Some(Backend::Other),
+            _ => None,
+        }
+    }
+
     fn into_image(self, scan: &mut Scan, strings: &[u8], linkable: bool) -> Result<Image> {
         let target = Target::of_triple(&self.triple, &self.processor);
-        let backend = match self.triple.split(|&byte| byte == b'-').next().unwrap_or(b"") {
-            b"amdgcn" | b"r600" => Backend::Amdgpu,
-            b"nvptx" | b"nvptx64" => Backend::Nvptx,
-            [] | [b's', b'p', b'i', b'r', ..] => Backend::Other,
-            _ => return Ok(Image::opaque(target, CPU_CODE)),
-        };
+        let Some(backend) = self.backend() else { return Ok(Image::opaque(target, CPU_CODE)) };
         let mut image = Image::new(target, Format::Bitcode(backend), linkable);
         for (number, global) in (0..).zip(&self.globals) {
             let name = strings.part("a name in the string table", global.name.0, global.name.1)?;

@@ -15,7 +15,7 @@ use super::problem::Result;
 use super::scan::Scan;
 use super::target::Target;
 
-const CPU_CODE: &str = "code for a CPU";
+const CPU_CODE: &str = "host bitcode (-flto) or a CPU's offload image";
 
 /// Whether `data` starts like a device image.
 pub(super) fn is_image(data: &[u8]) -> bool {
