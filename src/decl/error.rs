@@ -158,11 +158,6 @@ impl DeclError {
         &self.message
     }
 
-    /// Whether the text was refused for its size, and may be valid.
-    pub fn is_limit(&self) -> bool {
-        self.cause == Cause::Limit
-    }
-
     /// Whether the text is outside the grammar, whatever its names mean.
     pub fn is_syntax(&self) -> bool {
         self.cause == Cause::Syntax

@@ -64,17 +64,6 @@ pub(crate) enum Variant {
     Deleting,
 }
 
-impl Variant {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Only => "",
-            Self::Complete => "complete",
-            Self::Base => "base",
-            Self::Deleting => "deleting",
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Description {
     /// With its scopes, and without template arguments.

@@ -287,6 +287,17 @@ impl Pass<'_> {
             }
         }
         tokens.push(Token::new(Kind::End, "", Place::default()));
-        Ok(condition::decide(Tokens::new(&tokens.into()), self.settings.limits.depth))
+        // What holds in every standard since C++17 is decided.
+        let mut truths = ["201703", "202002", "202302", "202400"].into_iter().map(|version| {
+            let in_version = |token: &Token| match token.is("__cplusplus") {
+                true => Token::new(Kind::Number, version, token.place),
+                false => token.clone(),
+            };
+            let tokens = tokens.iter().map(in_version).collect();
+            condition::decide(Tokens::new(&tokens), self.settings.limits.depth)
+        });
+        let first = truths.next().flatten();
+        Ok(first.filter(|_| truths.all(|truth| truth == first)))
+    
     }
 }

@@ -57,6 +57,8 @@ pub(in crate::decl) struct Linkage {
     pub access: Option<Access>,
     pub label: Option<Name>,
     pub abi_tags: Vec<Name>,
+    /// Whether its type is `auto`, and may be deduced as one that has ABI tags.
+    pub hides_tags: bool,
     pub place: Place,
 }
 

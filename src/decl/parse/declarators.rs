@@ -437,7 +437,10 @@ impl Unit {
             _ => {
                 let (rest, mut specifiers) = self.nested(|unit| unit.specifiers(input, false))?;
                 let (rest, steps) = self.pointers(rest, &mut specifiers.attributes)?;
-                let Some(ty) = specifiers.ty else { refuse!(Syntax at input, "expected a type") };
+                if self.context.demangled && rest.previous().is_some_and(|token| token.is("]")) {
+refuse!(Unknown at input, "this ABI tag may be the type's or the function's");
+}
+let Some(ty) = specifiers.ty else { refuse!(Syntax at input, "expected a type") };
                 let ty = steps.iter().try_fold(ty, |ty, step| self.derive(ty, step)).at(input)?;
                 return Ok((rest, FunctionName::Conversion(ty)));
             }

@@ -205,7 +205,10 @@ impl Unit {
             return Ok((rest, has_body));
         };
         function.is_virtual = is_virtual || input.is("=") && input.next().is("0");
-        function.deleted = input.is("=") && input.next().is("delete");
+        if let Some(result) = self.signature(declarator.ty).map(|signature| signature.result) {
+function.linkage.hides_tags = self.may_deduce_tags(result, input.until(rest))?;
+}
+function.deleted = input.is("=") && input.next().is("delete");
         if specifiers.is_constexpr && input.is("{") {
             let parameters = function.parameters.clone().unwrap_or_default();
             let text = Deferred {
@@ -330,7 +333,8 @@ impl Unit {
             access: self.context.access.filter(|_| is_member),
             label: declarator.attributes.label.clone(),
             abi_tags: declarator.attributes.abi_tags.clone(),
-            place: declared.place,
+            hides_tags: false,
+place: declared.place,
         }
     }
 

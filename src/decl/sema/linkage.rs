@@ -4,9 +4,10 @@ use alloc::vec::Vec;
 
 use hashbrown::HashSet;
 
+use super::Wanted;
 use crate::decl::Unit;
-use crate::decl::error::Outcome;
-use crate::decl::lex::Name;
+use crate::decl::error::{Outcome, refuse};
+use crate::decl::lex::{Kind, Name, Token};
 use crate::decl::model::*;
 
 /// The scopes and entities that some terms mention, however deeply.
@@ -133,6 +134,28 @@ impl Unit {
         Ok(of_scopes.chain(of_templates).chain(of_entities).cloned().collect())
     }
 
+    /// Whether `ty` is deduced from `tokens`, and those name something that has ABI tags.
+    pub(in crate::decl) fn may_deduce_tags(&mut self, ty: Term, tokens: &[Token]) -> Outcome<bool> {
+        if !self.has_placeholder(ty)? {
+            return Ok(false);
+        }
+        for token in tokens.iter().filter(|token| token.kind == Kind::Word) {
+            let named = match self.lookup(&token.text, Wanted::Any) {
+                Ok(Some(Meaning::Term(term))) => Vec::from([term]),
+                Ok(Some(Meaning::Variable(id))) => Vec::from_iter(self.variables[id].ty),
+                Ok(Some(Meaning::Functions(overloads))) => {
+                    overloads.functions.iter().filter_map(|&id| self.functions[id].ty.clone().ok()).collect()
+                }
+                _ => Vec::new(),
+            };
+            let is_standard = token.text.contains("string") || token.is("list") || token.is("str");
+            if is_standard || !self.tags_in(None, named)?.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// An entity's own tags, and those in `hidden` that neither its name nor `shown` has.
     pub(in crate::decl) fn abi_tags(
         &mut self,
@@ -140,7 +163,10 @@ impl Unit {
         hidden: Option<Term>,
         shown: &[Term],
     ) -> Outcome<Vec<Name>> {
-        let mut tags = self.tags_in(None, Vec::from_iter(hidden))?;
+        if self.linkage(entity).hides_tags {
+refuse!(Unknown, "the type that `auto` stands for may put an ABI tag in the symbol; spell it out");
+}
+let mut tags = self.tags_in(None, Vec::from_iter(hidden))?;
         if !tags.is_empty() {
             let (scope, args) = self.home(entity);
             let shown =
