@@ -81,6 +81,8 @@ pub(crate) struct Unit {
 
 /// What one step of the front end costs in [`crate::Limits::steps`], which counts far lighter ones.
 const STEP: u32 = 8;
+/// What one production costs in [`crate::Limits::depth`].
+const PRODUCTION: u32 = 3;
 
 impl Unit {
     pub fn new(settings: Settings) -> Self {
@@ -133,6 +135,17 @@ impl Unit {
         result
     }
 
+    /// As [`Self::nested`], for the parser, whose productions take several levels' worth of stack.
+    pub(super) fn deeper<T, E: From<Fault>>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.depth += PRODUCTION - 1;
+        let result = self.nested(work);
+        self.depth -= PRODUCTION - 1;
+        result
+    }
+
     pub(super) fn descend(&mut self) -> Outcome<()> {
         self.spend(1)?;
         if self.depth >= self.settings.limits.depth {
@@ -179,7 +192,7 @@ impl Unit {
             ..Context::at(text.scope, Mode::Header)
         };
         let input = Tokens { all: &text.tokens, at: text.at };
-        self.nested(|unit| unit.within(context, |unit| read(unit, input)))
+        self.deeper(|unit| unit.within(context, |unit| read(unit, input)))
             .map_err(|fault| fault.at(input.place()).inherited())
     }
 }

@@ -137,9 +137,8 @@ impl Pass<'_> {
             }
             ("elif" | "elifdef" | "elifndef" | "else", _) => self.branch(name, operands)?,
             ("endif", _) => {
-                if self.groups.pop().is_none() {
-                    return Err(fault!(Syntax, "`#endif` without `#if`").at(name.place));
-                }
+                let unmatched = || fault!(Syntax, "`#endif` without `#if`").at(name.place);
+                self.groups.pop().ok_or_else(unmatched)?;
             }
             _ if self.skipping() => {}
             ("define", [name, rest @ ..]) if name.kind == Kind::Word => {
@@ -298,6 +297,5 @@ impl Pass<'_> {
         });
         let first = truths.next().flatten();
         Ok(first.filter(|_| truths.all(|truth| truth == first)))
-    
     }
 }

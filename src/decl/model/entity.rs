@@ -88,43 +88,48 @@ impl FunctionName {
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::decl) struct Function {
-    pub name: FunctionName,
-    pub scope: ScopeId,
+pub(crate) struct Function {
+    pub(in crate::decl) name: FunctionName,
+    pub(in crate::decl) scope: ScopeId,
     /// An instance's type may be beyond reach, and Itanium does not need it.
-    pub ty: Outcome<Term>,
-    pub linkage: Linkage,
+    pub(in crate::decl) ty: Outcome<Term>,
+    pub(in crate::decl) linkage: Linkage,
     /// Of a template.
-    pub parameters: Option<Arc<[Parameter]>>,
-    pub instance: Option<(FunctionId, List)>,
-    pub is_virtual: bool,
-    pub kernel: bool,
-    pub overloadable: bool,
-    pub deleted: bool,
+    pub(in crate::decl) parameters: Option<Arc<[Parameter]>>,
+    pub(in crate::decl) instance: Option<(FunctionId, List)>,
+    pub(in crate::decl) is_virtual: bool,
+    pub(in crate::decl) kernel: bool,
+    pub(in crate::decl) overloadable: bool,
+    pub(in crate::decl) deleted: bool,
     /// Whether it was given without a return type, as demangled text is.
-    pub lacks_result: bool,
+    pub(in crate::decl) lacks_result: bool,
     /// Of a `constexpr` function: the names of its parameters, and its body.
-    pub body: Option<(Vec<Option<Name>>, Pattern)>,
+    pub(in crate::decl) body: Option<(Vec<Option<Name>>, Pattern)>,
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::decl) struct Variable {
-    pub name: Name,
-    pub scope: ScopeId,
+pub(crate) struct Variable {
+    pub(in crate::decl) name: Name,
+    pub(in crate::decl) scope: ScopeId,
     /// Demangled text gives none.
-    pub ty: Option<Term>,
-    pub linkage: Linkage,
-    pub space: Space,
-    pub instance: Option<(TemplateId, List)>,
+    pub(in crate::decl) ty: Option<Term>,
+    pub(in crate::decl) linkage: Linkage,
+    pub(in crate::decl) space: Space,
+    pub(in crate::decl) instance: Option<(TemplateId, List)>,
     /// Whether it is a data member that is not static.
-    pub field: bool,
-    pub initializer: Initializer,
+    pub(in crate::decl) field: bool,
+    pub(in crate::decl) initializer: Initializer,
     /// Whether it is the data that a compiler makes for `ty`, such as its virtual table.
-    pub special: Option<Special>,
+    pub(in crate::decl) special: Option<Special>,
 }
 
 impl Variable {
-    pub fn new(name: Name, scope: ScopeId, ty: Option<Term>, linkage: Linkage) -> Self {
+    pub(in crate::decl) fn new(
+        name: Name,
+        scope: ScopeId,
+        ty: Option<Term>,
+        linkage: Linkage,
+    ) -> Self {
         let (space, initializer) = (Space::Host, Initializer::Absent);
         Self {
             name,

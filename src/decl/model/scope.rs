@@ -77,8 +77,10 @@ pub(in crate::decl) struct Scope {
     pub alignment: Option<Term>,
     pub underlying: Option<Term>,
     pub scoped: bool,
-    /// Why it may have members or bases other than those that are known.
+    /// Why it may have members, its own or inherited, other than those that are known.
     pub unread: Option<Fault>,
+    /// Why it may have more bases.
+    pub unread_base: Option<Fault>,
     /// Whether its size takes more than its bases and fields to work out.
     pub irregular: bool,
 }

@@ -265,6 +265,7 @@ impl Unit {
     }
 
     /// special = ( "vtable" | "VTT" | "typeinfo" [ "name" ] ) "for" type
+    #[inline(never)]
     pub(super) fn special_declaration<'t>(
         &mut self,
         start: Tokens<'t>,

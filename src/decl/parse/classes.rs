@@ -149,7 +149,7 @@ impl Unit {
         };
         let rest = self.within(context, |unit| {
             let rest = rest.after(":").map_or(Ok(rest), |bases| unit.bases(bases, class))?;
-            let rest = unit.declarations(expect(rest, "{")?, None)?;
+            let rest = unit.deeper(|unit| unit.declarations(expect(rest, "{")?, None))?;
             expect(rest, "}")
         })?;
         let rest =
@@ -181,7 +181,8 @@ impl Unit {
                 failed => {
                     let fault =
                         failed.map_or_else(|fault| fault, |(rest, ())| super::missing(rest, "`{`"));
-                    self.scopes[class].unread = Some(fault);
+                    self.scopes[class].unread = Some(fault.clone());
+                    self.scopes[class].unread_base = Some(fault);
                     while !matches!(input.raw(), "{" | ";" | "") {
                         input = if input.raw() == "<" {
                             self.skip_angles(input)?.unwrap_or(input.next())

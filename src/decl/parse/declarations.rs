@@ -68,7 +68,7 @@ impl Unit {
     }
 
     fn budgeted<'t>(&mut self, input: Tokens<'t>, doubt: Option<&Fault>) -> Outcome<Tokens<'t>> {
-        if let Some(rest) = self.nested(|unit| unit.block(input, doubt)).at(input)? {
+        if let Some(rest) = self.deeper(|unit| unit.block(input, doubt)).at(input)? {
             return Ok(rest);
         }
         // One declaration that takes too much work leaves enough for the others.
@@ -81,7 +81,7 @@ impl Unit {
         self.steps -= reserve;
         let read = match doubt {
             Some(doubt) => Err(doubt.clone()),
-            None => self.nested(|unit| unit.declaration(input, &Head::None)).map_err(Fault::from),
+            None => self.deeper(|unit| unit.declaration(input, &Head::None)).map_err(Fault::from),
         };
         self.steps += reserve;
         match read.at(input) {
@@ -92,6 +92,7 @@ impl Unit {
     }
 
     /// block = namespace "{" declarations "}" | "extern" string "{" declarations "}"
+    #[inline(never)]
     fn block<'t>(
         &mut self,
         input: Tokens<'t>,
@@ -195,7 +196,7 @@ impl Unit {
         let rest = input.next();
         match input.peek() {
             ";" => Ok((rest, ())),
-            "__extension__" => self.nested(|unit| unit.declaration(rest, head)),
+            "__extension__" => self.deeper(|unit| unit.declaration(rest, head)),
             "static_assert" | "_Static_assert" | "asm" | "__asm__" => {
                 self.skip_balanced(rest).map_err(Into::into).and_then(|rest| self.end(rest))
             }
@@ -217,7 +218,7 @@ impl Unit {
             "extern" if rest.is_kind(Kind::String) => {
                 let context = Context { extern_c: Self::language_linkage(rest)?, ..self.context };
                 self.within(context, |unit| {
-                    unit.nested(|unit| unit.declaration(rest.next(), &Head::Linkage))
+                    unit.deeper(|unit| unit.declaration(rest.next(), &Head::Linkage))
                 })
             }
             "namespace" => self.namespace_alias(rest),
@@ -245,7 +246,7 @@ impl Unit {
     }
 
     pub(super) fn check_declarator_end(&self, input: Tokens<'_>) -> Outcome<()> {
-        if input.is(",") || input.at_end() { Ok(()) } else { Ok(self.end(input)?.1) }
+        if input.is(",") || input.at_end() { Ok(()) } else { expect(input, ";").map(drop) }
     }
 
     /// Says why the declaration just read has no symbol, in case it is the one that was meant.
@@ -330,6 +331,7 @@ impl Unit {
     }
 
     /// A declaration of nothing but a type: an anonymous member, or a class's instantiation.
+    #[inline(never)]
     fn bare_type(&mut self, ty: Term, head: &Head) -> Outcome<()> {
         let (Some(class), owner) = (self.tag_of(ty), self.owner()) else { return Ok(()) };
         if let Head::Instantiation = head {
@@ -345,6 +347,7 @@ impl Unit {
         Ok(())
     }
 
+    #[inline(never)]
     fn declare_alias(&mut self, name: &Name, ty: Term, attributes: &Attributes) {
         // The first typedef of an unnamed class is its name in symbols.
         if let Form::Tag(class) = *self.form(ty)
@@ -357,6 +360,7 @@ impl Unit {
     }
 
     /// namespace-alias = "namespace" identifier "=" path ";"
+    #[inline(never)]
     fn namespace_alias<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, ()> {
         let (_, name) = self.identifier(input)?;
         let (rest, namespace) = self.namespace_name(expect(input.next(), "=")?)?;
@@ -383,6 +387,7 @@ impl Unit {
     }
 
     /// using = "using" ( "namespace" path | "enum" path | identifier "=" type | paths ) ";"
+    #[inline(never)]
     fn using<'t>(&mut self, input: Tokens<'t>, head: &Head) -> Parsed<'t, ()> {
         self.note_type_declaration(input);
         let scope = self.context.scope;

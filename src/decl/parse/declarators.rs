@@ -91,6 +91,7 @@ impl Unit {
         Ok((rest, found))
     }
 
+    #[inline(never)]
     fn finish(&mut self, found: &mut Declarator, mut steps: Vec<Step>) -> Outcome<()> {
         if let Some(Declared { name: FunctionName::Conversion(result), .. }) = found.declared {
             found.ty = result;
@@ -160,7 +161,7 @@ impl Unit {
             Form::Qualified(inner, qualifiers) => (inner, Step::Qualify(qualifiers)),
             _ => return Ok(None),
         };
-        let inner = self.nested(|unit| unit.with_convention(inner, convention))?;
+        let inner = self.deeper(|unit| unit.with_convention(inner, convention))?;
         inner.map(|inner| self.derive(inner, &step)).transpose()
     }
 
@@ -174,7 +175,7 @@ impl Unit {
         let (mut input, mut steps) = self.pointers(input, &mut found.attributes)?;
         let mut inner = Vec::new();
         if self.opens_declarator(input, naming)? {
-            (input, inner) = self.nested(|unit| unit.steps(input.next(), naming, found))?;
+            (input, inner) = self.deeper(|unit| unit.steps(input.next(), naming, found))?;
             input = expect(input, ")")?;
         } else if naming != Naming::Abstract {
             if naming == Naming::Optional && input.is("...") {
@@ -197,7 +198,7 @@ impl Unit {
                     naming == Naming::Optional && inner.is_empty() && steps.len() == first_suffix,
                 )?,
                 "(" if !is_own || !self.opens_initializer(input.next(), found)? => {
-                    self.nested(|unit| unit.function_suffix(input.next(), is_own, found))?
+                    self.deeper(|unit| unit.function_suffix(input.next(), is_own, found))?
                 }
                 _ => break,
             };
@@ -341,6 +342,7 @@ impl Unit {
     }
 
     /// declared-name = path | [ path "::" ] ( "~" identifier | operator-name )
+    #[inline(never)]
     fn declared_name<'t>(
         &mut self,
         input: Tokens<'t>,
@@ -435,12 +437,12 @@ impl Unit {
                 (rest, operator)
             }
             _ => {
-                let (rest, mut specifiers) = self.nested(|unit| unit.specifiers(input, false))?;
+                let (rest, mut specifiers) = self.deeper(|unit| unit.specifiers(input, false))?;
                 let (rest, steps) = self.pointers(rest, &mut specifiers.attributes)?;
                 if self.context.demangled && rest.previous().is_some_and(|token| token.is("]")) {
-refuse!(Unknown at input, "this ABI tag may be the type's or the function's");
-}
-let Some(ty) = specifiers.ty else { refuse!(Syntax at input, "expected a type") };
+                    refuse!(Unknown at input, "this ABI tag may be the type's or the function's");
+                }
+                let Some(ty) = specifiers.ty else { refuse!(Syntax at input, "expected a type") };
                 let ty = steps.iter().try_fold(ty, |ty, step| self.derive(ty, step)).at(input)?;
                 return Ok((rest, FunctionName::Conversion(ty)));
             }

@@ -27,7 +27,7 @@ impl Unit {
         if has_base {
             let underlying;
             (rest, underlying) =
-                self.nested(|unit| unit.within_header(|unit| unit.specifiers(rest.next(), false)))?;
+                self.deeper(|unit| unit.within_header(|unit| unit.specifiers(rest.next(), false)))?;
             self.scopes[scope].underlying = underlying.ty.map(|ty| self.unqualified(ty));
         }
         if rest.is("{") {

@@ -10,7 +10,7 @@ use crate::decl::unit::Context;
 impl Unit {
     /// expression = binary [ "?" expression ":" expression ]
     pub(in crate::decl) fn expression<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, Term> {
-        self.nested(|unit| {
+        self.deeper(|unit| {
             let (rest, test) = unit.binary_expression(input, 0)?;
             let (_, symbol) = rest.operator();
             let closes = unit.context.in_arguments && symbol.starts_with('>');
@@ -53,7 +53,7 @@ impl Unit {
             else {
                 return Ok((input, left));
             };
-            let (rest, right) = self.nested(|unit| unit.binary_expression(rest, level + 1))?;
+            let (rest, right) = self.deeper(|unit| unit.binary_expression(rest, level + 1))?;
             (input, left) = (rest, self.term(Form::Binary(operator, left, right))?);
         }
     }
@@ -64,13 +64,13 @@ impl Unit {
         if let Some(operator) =
             ["+", "-", "!", "~", "*", "&"].into_iter().find(|&operator| input.is(operator))
         {
-            let (rest, operand) = self.nested(|unit| unit.unary_expression(rest))?;
+            let (rest, operand) = self.deeper(|unit| unit.unary_expression(rest))?;
             return Ok((rest, self.term(Form::Unary(operator, operand))?));
         }
         match input.peek() {
             "sizeof" if rest.is("...") => {
                 let (end, pack) =
-                    self.nested(|unit| unit.template_argument(expect(rest.next(), "(")?))?;
+                    self.deeper(|unit| unit.template_argument(expect(rest.next(), "(")?))?;
                 if !self.terms[pack].unexpanded {
                     refuse!(Invalid at rest, "`sizeof...` takes a pack");
                 }
@@ -81,7 +81,7 @@ impl Unit {
                 self.measure_expression(rest, Measure::Alignment)
             }
             "(" if self.anonymous_namespace(input).is_none() => {
-                self.nested(|unit| unit.cast_or_group(rest))
+                self.deeper(|unit| unit.cast_or_group(rest))
             }
             _ => {
                 let (rest, primary) = self.primary(input)?;
@@ -92,7 +92,7 @@ impl Unit {
 
     /// measure = ( "sizeof" | "alignof" ) ( "(" type ")" | unary )
     fn measure_expression<'t>(&mut self, input: Tokens<'t>, measure: Measure) -> Parsed<'t, Term> {
-        let (rest, operand) = self.nested(|unit| match input.after("(") {
+        let (rest, operand) = self.deeper(|unit| match input.after("(") {
             Some(inside) => {
                 let (rest, operand) = unit.type_or_expression(inside, Self::enclosed_expression)?;
                 Ok((expect(rest, ")")?, operand))

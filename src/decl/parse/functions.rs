@@ -38,7 +38,8 @@ impl Unit {
             ..self.context
         };
         self.within(context, |unit| {
-            let (mut input, Parameters { types, names, variadic }) = unit.parameters(input)?;
+            let (mut input, Parameters { types, names, variadic }) =
+                unit.deeper(|unit| unit.parameters(input))?;
             if is_own {
                 found.parameter_names = names;
             }
@@ -119,6 +120,7 @@ impl Unit {
         }
     }
 
+    #[inline(never)]
     fn add_parameter(
         &mut self,
         parameter: &Declarator,
@@ -169,6 +171,7 @@ impl Unit {
     /// function-end = { "override" | "final" } [ "=" ( "0" | "default" | "delete" ) | body ]
     ///
     /// Says whether there was a body, which ends the declaration.
+    #[inline(never)]
     pub(super) fn function_declaration<'t>(
         &mut self,
         mut input: Tokens<'t>,
@@ -206,9 +209,9 @@ impl Unit {
         };
         function.is_virtual = is_virtual || input.is("=") && input.next().is("0");
         if let Some(result) = self.signature(declarator.ty).map(|signature| signature.result) {
-function.linkage.hides_tags = self.may_deduce_tags(result, input.until(rest))?;
-}
-function.deleted = input.is("=") && input.next().is("delete");
+            function.linkage.hides_tags = self.may_deduce_tags(result, input.until(rest))?;
+        }
+        function.deleted = input.is("=") && input.next().is("delete");
         if specifiers.is_constexpr && input.is("{") {
             let parameters = function.parameters.clone().unwrap_or_default();
             let text = Deferred {
@@ -334,7 +337,7 @@ function.deleted = input.is("=") && input.next().is("delete");
             label: declarator.attributes.label.clone(),
             abi_tags: declarator.attributes.abi_tags.clone(),
             hides_tags: false,
-place: declared.place,
+            place: declared.place,
         }
     }
 

@@ -1,5 +1,6 @@
 //! The parser. C++ cannot be parsed without knowing what its names mean, so the productions are
-//! methods of [`Unit`](super::Unit), and declare and look up names as they go.
+//! methods of [`Unit`](super::Unit), and declare and look up names as they go. The large ones
+//! that seldom recurse are `#[inline(never)]`, to keep their locals off the frames of those that do.
 
 mod assumptions;
 mod attributes;

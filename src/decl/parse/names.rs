@@ -252,7 +252,7 @@ impl Unit {
     /// template-arguments = "<" [ argument [ "..." ] { "," argument [ "..." ] } ] ">"
     pub(super) fn template_arguments<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, List> {
         let context = Context { in_arguments: true, ..self.context };
-        self.nested(|unit| {
+        self.deeper(|unit| {
             unit.within(context, |unit| unit.list(input.next(), ">", Self::template_argument))
         })
     }
@@ -295,10 +295,10 @@ impl Unit {
         input: Tokens<'t>,
         expression: fn(&mut Self, Tokens<'t>) -> Parsed<'t, Term>,
     ) -> Parsed<'t, Term> {
-        if !self.starts_type(input)? {
+        if !self.nested(|unit| unit.starts_type(input))? {
             return expression(self, input);
         }
-        match self.type_id(input) {
+        match self.nested(|unit| unit.type_id(input)) {
             Ok((rest, ty)) if matches!(rest.peek(), "," | ">" | ")" | "...") => Ok((rest, ty)),
             Ok((rest, _)) if !matches!(rest.peek(), "(" | "{" | "::") => {
                 expected(rest, "the end of the type")

@@ -45,7 +45,7 @@ impl Unit {
             }
             text => match self.keyword(input) {
                 Some(Keyword::Builtin(_) | Keyword::Modifier | Keyword::TypePrefix) => {
-                    let (rest, specifiers) = self.nested(|unit| unit.specifiers(input, false))?;
+                    let (rest, specifiers) = self.deeper(|unit| unit.specifiers(input, false))?;
                     return specifiers.ty.map_or_else(
                         || expected(input, "a type"),
                         |ty| self.construction(rest, ty),
@@ -118,7 +118,8 @@ impl Unit {
             "{" => (Cast::Braces, "}"),
             _ => return expected(input, "`(` or `{` after a type in an expression"),
         };
-        let (rest, operands) = self.list(input.next(), close, Self::enclosed_value)?;
+        let (rest, operands) =
+            self.deeper(|unit| unit.list(input.next(), close, Self::enclosed_value))?;
         Ok((rest, self.term(Form::Cast(kind, ty, operands))?))
     }
 

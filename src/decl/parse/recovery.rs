@@ -11,6 +11,7 @@ use crate::decl::sema::Wanted;
 
 impl Unit {
     /// Reports `fault`, marks the names that the declaration at `start` may declare, and skips it.
+    #[inline(never)]
     pub(super) fn recover<'t>(&mut self, start: Tokens<'t>, fault: Fault) -> Outcome<Tokens<'t>> {
         let end = self.declaration_end(start)?;
         let tokens = start.until(end);
@@ -49,6 +50,7 @@ impl Unit {
 
     /// Passes over an undefined macro whose name says that it opens or closes a namespace or a
     /// linkage block. All that is between two such is in doubt.
+    #[inline(never)]
     pub(super) fn scope_macro<'t>(
         &mut self,
         input: Tokens<'t>,

@@ -9,6 +9,7 @@ use crate::decl::error::{Outcome, refuse};
 use crate::decl::lex::Tokens;
 use crate::decl::model::*;
 use crate::decl::sema::Wanted;
+use crate::decl::unit::Mode;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Specifiers {
@@ -92,7 +93,11 @@ impl Unit {
                 {
                     break;
                 }
-                if self.context.demangled && input.is("half") && rest.at == input.at + 1 {
+                if self.context.demangled
+                    && self.context.mode == Mode::Input
+                    && input.is("half")
+                    && rest.at == input.at + 1
+                {
                     refuse!(Unknown at input, "`half` is `__fp16` in demangled text and `__half` in CUDA and HIP; write one of those");
                 }
                 (input, words.base) = (rest, Some(self.path_type(&path).at(input)?));
@@ -163,6 +168,7 @@ impl Unit {
         Ok((rest, ()))
     }
 
+    #[inline(never)]
     fn spelled_type(&mut self, words: &TypeWords) -> Outcome<Term> {
         let mut ty = match words.base {
             Some(base) => base,
@@ -206,6 +212,7 @@ impl Unit {
     }
 
     /// prefixed-type = "auto" | "typename" path | decltype [ "::" path ] | keyword "(" operand ")"
+    #[inline(never)]
     fn prefixed_type<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, Term> {
         let rest = input.next();
         let (rest, form) = match input.peek() {
@@ -238,7 +245,7 @@ impl Unit {
                 (rest, Form::Opaque(alloc::format!("ocl_{name}").into()))
             }
             word => {
-                let (rest, operand) = self.nested(|unit| {
+                let (rest, operand) = self.deeper(|unit| {
                     unit.type_or_expression(expect(rest, "(")?, Self::enclosed_expression)
                 })?;
                 return Ok((expect(rest, ")")?, self.type_operator(word, operand).at(input)?));
@@ -303,7 +310,7 @@ impl Unit {
 
     /// type = specifiers abstract-declarator
     pub(in crate::decl) fn type_id<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, Term> {
-        self.nested(|unit| {
+        self.deeper(|unit| {
             let (rest, specifiers) = unit.specifiers(input, false)?;
             let (rest, declarator) =
                 unit.declarator(rest, &specifiers, super::declarators::Naming::Abstract)?;

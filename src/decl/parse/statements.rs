@@ -26,7 +26,7 @@ impl Unit {
     fn statement<'t>(&mut self, input: Tokens<'t>) -> Outcome<Flow<'t>> {
         let rest = input.next();
         self.remembered = None;
-        self.nested(|unit| match input.peek() {
+        self.deeper(|unit| match input.peek() {
             "{" => unit.in_block(|unit| unit.statements(rest)),
             "return" => {
                 let (rest, value) = unit.value(rest)?;
@@ -73,7 +73,7 @@ impl Unit {
     }
 
     fn skip_statement<'t>(&mut self, input: Tokens<'t>) -> Outcome<Tokens<'t>> {
-        self.nested(|unit| match input.peek() {
+        self.deeper(|unit| match input.peek() {
             "{" => unit.skip_balanced(input),
             "if" | "while" | "for" => {
                 let body = unit.skip_balanced(input.next().optional("constexpr").0)?;

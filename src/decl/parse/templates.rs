@@ -34,7 +34,7 @@ impl Unit {
             return Ok((self.declaration_end(after)?, ()));
         }
         if let Some(rest) = input.next().after(">") {
-            return self.nested(|unit| unit.declaration(rest, &Head::Specialization));
+            return self.deeper(|unit| unit.declaration(rest, &Head::Specialization));
         }
         let context =
             Context { scope: self.new_block(self.context.scope)?, extern_c: false, ..self.context };
@@ -67,7 +67,7 @@ impl Unit {
             {
                 return Ok((unit.declaration_end(rest)?, ()));
             }
-            unit.nested(|unit| unit.declaration(rest, &Head::Template(parameters)))
+            unit.deeper(|unit| unit.declaration(rest, &Head::Template(parameters)))
         })
     }
 
@@ -108,6 +108,7 @@ impl Unit {
         Ok(name.next().is("(") && self.own_template(self.owner(), name.peek()).is_some())
     }
 
+    #[inline(never)]
     fn class_template(
         &mut self,
         path: &Path,
@@ -179,7 +180,7 @@ impl Unit {
         while more {
             let context = Context { in_arguments: true, ..self.context };
             let (rest, parameter) =
-                self.within(context, |unit| unit.nested(|unit| unit.template_parameter(input)))?;
+                self.within(context, |unit| unit.deeper(|unit| unit.template_parameter(input)))?;
             let (index, pack, sort) =
                 (first + parameters.len() as u32, parameter.pack, parameter.sort());
             if let Some(name) = &parameter.name {

@@ -13,6 +13,7 @@ use crate::decl::sema::Wanted;
 
 impl Unit {
     /// variable-end = [ ":" width ] [ "=" value | "(" tokens ")" | "{" tokens "}" ]
+    #[inline(never)]
     pub(super) fn variable_declaration<'t>(
         &mut self,
         mut input: Tokens<'t>,
@@ -36,9 +37,10 @@ impl Unit {
         let initializer = (rest.at != input.at).then(|| self.defer(input));
         let entered =
             self.new_variable(specifiers, declarator, declared, head).and_then(|variable| {
-                variable.map_or(Ok(()), |variable| {
-                    self.enter_variable(variable, initializer, declared, head)
-                })
+                let Some(mut variable) = variable else { return Ok(()) };
+                variable.linkage.hides_tags =
+                    self.may_deduce_tags(declarator.ty, input.until(rest))?;
+                self.enter_variable(variable, initializer, declared, head)
             });
         Ok((rest, entered.map_err(|fault| fault.at(declared.place))?))
     }

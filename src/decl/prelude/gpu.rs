@@ -7,6 +7,8 @@ use super::row;
 use crate::decl::Language;
 
 const OFFLOADING: &[(&str, &str)] = &[
+    ("cooperative_groups", "namespace $ {}"),
+    ("nvcuda", "namespace $::wmma {}"),
     ("dim3", "struct dim3 { unsigned x, y, z; };"),
     (
         "__half __half_raw __nv_bfloat16 __nv_bfloat16_raw __hip_bfloat16 hip_bfloat16",

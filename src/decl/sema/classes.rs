@@ -23,7 +23,8 @@ impl Unit {
         let Some(text) = text else { return Ok(()) };
         let scope = &mut self.scopes[class];
         (scope.outer, scope.instantiated) = (Some(text.scope), true);
-        let read = self.replay(&text, |unit, input| Ok(unit.class_again(input, class)?.1));
+        let read =
+            self.replay(&text, |unit, input| Ok(unit.class_again(input, class).map(drop)?));
         if let Err(fault) = &read {
             self.scopes[class].body = Body::Broken(fault.clone());
         }
@@ -110,7 +111,8 @@ impl Unit {
         if function.is_virtual || cannot_be || !self.has_this(id) {
             return Ok(function.is_virtual);
         }
-        let (key, ty, mut gap) = (function.name.key(), function.ty?, None);
+        let (key, ty) = (function.name.key(), function.ty?);
+        let mut gap = self.scopes[function.scope].unread_base.as_ref().map(Fault::inherited);
         for base in self.hierarchy(function.scope)?.into_iter().skip(1) {
             gap = gap.or_else(|| self.gap(base));
             let Some(Meaning::Functions(overloads)) = self.own(base, &key, Wanted::Any) else {

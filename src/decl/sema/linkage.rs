@@ -143,9 +143,11 @@ impl Unit {
             let named = match self.lookup(&token.text, Wanted::Any) {
                 Ok(Some(Meaning::Term(term))) => Vec::from([term]),
                 Ok(Some(Meaning::Variable(id))) => Vec::from_iter(self.variables[id].ty),
-                Ok(Some(Meaning::Functions(overloads))) => {
-                    overloads.functions.iter().filter_map(|&id| self.functions[id].ty.clone().ok()).collect()
-                }
+                Ok(Some(Meaning::Functions(overloads))) => overloads
+                    .functions
+                    .iter()
+                    .filter_map(|&id| self.functions[id].ty.clone().ok())
+                    .collect(),
                 _ => Vec::new(),
             };
             let is_standard = token.text.contains("string") || token.is("list") || token.is("str");
@@ -164,9 +166,12 @@ impl Unit {
         shown: &[Term],
     ) -> Outcome<Vec<Name>> {
         if self.linkage(entity).hides_tags {
-refuse!(Unknown, "the type that `auto` stands for may put an ABI tag in the symbol; spell it out");
-}
-let mut tags = self.tags_in(None, Vec::from_iter(hidden))?;
+            refuse!(
+                Unknown,
+                "the type that `auto` stands for may put an ABI tag in the symbol; spell it out"
+            );
+        }
+        let mut tags = self.tags_in(None, Vec::from_iter(hidden))?;
         if !tags.is_empty() {
             let (scope, args) = self.home(entity);
             let shown =
