@@ -218,7 +218,7 @@ impl Demangler {
 
 /// `text` as a string. If it is none, the error points at the cause in `symbol`.
 fn as_str<'a>(text: &'a [u8], symbol: &[u8]) -> Result<&'a str, Error> {
-    str::from_utf8(text).map_err(|_| {
+    simdutf8::basic::from_utf8(text).map_err(|_| {
         let offset = str::from_utf8(symbol).err().map_or(0, |error| error.valid_up_to());
         Error::new(ErrorKind::NotUtf8, offset)
     })

@@ -297,7 +297,22 @@ impl Tree {
     }
 
     /// The last component of `name`, without template arguments, ABI tags or module.
-    pub fn unqualified(&self, name: Id) -> Id {
+    #[inline]
+    pub fn unqualified(&self, mut name: Id) -> Id {
+        // The usual layers, in their order, cost less to test for than to dispatch on.
+        if let Node::Method { name: inner, .. } = self[name] {
+            name = inner;
+        }
+        if let Node::Template { name: inner, .. } = self[name] {
+            name = inner;
+        }
+        if let Node::Nested { name: inner, .. } = self[name] {
+            name = inner;
+        }
+        if let Node::Identifier { .. } = self[name] { name } else { self.unwrapped(name) }
+    }
+
+    fn unwrapped(&self, name: Id) -> Id {
         let mut name = self.innermost(name);
         while let Node::Template { name: inner, .. }
         | Node::Nested { name: inner, .. }
