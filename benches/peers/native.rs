@@ -15,7 +15,7 @@ static PROGRAM: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
     compile.args(["-O2", "-std=c++17", "-o"]).arg(&program);
     compile.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/native.cpp"));
     if let (Some(include), Some(lib)) = (llvm_config("--includedir"), llvm_config("--libdir")) {
-        compile.args(["-DWITH_LLVM", "-I", &include, &format!("{lib}/libLLVMDemangle.a")]);
+        compile.args(["-DWITH_LLVM", "-idirafter", &include, &format!("{lib}/libLLVMDemangle.a")]);
     }
     compile.status().ok()?.success().then_some(program)
 });
