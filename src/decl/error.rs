@@ -125,21 +125,20 @@ pub(super) use {fault, refuse};
 /// A refused declaration: the cause and the place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct DeclError {
-    cause: Cause,
     place: Place,
     message: String,
 }
 
 impl From<Fault> for DeclError {
     fn from(fault: Fault) -> Self {
-        let Details { cause, message, place, origin, .. } = Arc::unwrap_or_clone(fault.0);
+        let Details { message, place, origin, .. } = Arc::unwrap_or_clone(fault.0);
         let message = match origin {
             Some(Place { line, column }) => {
                 format!("{message} (in a declaration that this one needs, at {line}:{column})")
             }
             None => message,
         };
-        Self { cause, place: place.unwrap_or(Place { line: 1, column: 1 }), message }
+        Self { place: place.unwrap_or(Place { line: 1, column: 1 }), message }
     }
 }
 
@@ -156,11 +155,6 @@ impl DeclError {
 
     pub fn message(&self) -> &str {
         &self.message
-    }
-
-    /// Whether the text is outside the grammar, whatever its names mean.
-    pub fn is_syntax(&self) -> bool {
-        self.cause == Cause::Syntax
     }
 }
 

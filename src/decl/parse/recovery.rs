@@ -95,6 +95,7 @@ impl Unit {
         // Whether a `;` must follow the braces, and whether all so far may be one macro.
         let (mut input, mut needs_end, mut only_macros, mut parentheses) =
             (start, false, true, 0usize);
+        let mut is_operator = false;
         loop {
             let (token, is_first) = (input.token(), input.at == start.at);
             match input.raw() {
@@ -142,6 +143,8 @@ impl Unit {
                     continue;
                 }
                 "(" => parentheses += 1,
+                "=" if parentheses == 0 && !is_operator => needs_end = true,
+                "operator" => is_operator = true,
                 ")" => parentheses = parentheses.saturating_sub(1),
                 "struct" | "class" | "union" | "enum" | "typedef" if parentheses == 0 => {
                     needs_end = true
