@@ -185,6 +185,15 @@ fn only_what_is_invalid_is_a_substitution_failure() {
 }
 
 #[test]
+fn a_specialization_needs_the_qualifiers_and_the_reference_that_it_spells() {
+    let input = "template <class> struct K { using t = char; };
+        template <class T> struct K<const T> { using t = short; };
+        template <class T> struct K<T&&> { using t = long; };
+        void f(K<int&>::t, K<void()>::t, K<const int[2]>::t, K<int&&>::t);";
+    check(LINUX, &[(input, "_Z1fccsl")]);
+}
+
+#[test]
 fn the_more_specialized_template_is_instantiated() {
     let input =
         "template <class T> void h(T); template <class T> void h(T*); template void h(int*);";

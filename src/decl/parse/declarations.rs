@@ -221,6 +221,7 @@ impl Unit {
                     unit.deeper(|unit| unit.declaration(rest.next(), &Head::Linkage))
                 })
             }
+            _ if self.is_deduction_guide(input)? => Ok((self.declaration_end(input)?, ())),
             "namespace" => self.namespace_alias(rest),
             "concept" | "requires" => {
                 refuse!(Unknown at input, "concepts and constraints are not supported")

@@ -80,7 +80,8 @@ fn common(word: &str) -> Option<Keyword> {
 fn cpp(word: &str) -> Option<Keyword> {
     Some(match word {
         "wchar_t" | "__wchar_t" => Keyword::Builtin(Builtin::WideChar),
-        "char8_t" => Keyword::Builtin(Builtin::Char8),
+        // Code from before C++20 declares a `char8_t` of its own, so that is in the prelude.
+        "__char8_t" => Keyword::Builtin(Builtin::Char8),
         "char16_t" => Keyword::Builtin(Builtin::Char16),
         "char32_t" => Keyword::Builtin(Builtin::Char32),
         "class" => Keyword::Key(Key::Class),

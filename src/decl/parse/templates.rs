@@ -62,9 +62,7 @@ impl Unit {
                     return unit.end(end);
                 }
             }
-            if unit.is_deduction_guide(rest)?
-                || !matches!(outer, Head::Specialization) && unit.names_member_of_template(rest)?
-            {
+            if !matches!(outer, Head::Specialization) && unit.names_member_of_template(rest)? {
                 return Ok((unit.declaration_end(rest)?, ()));
             }
             unit.deeper(|unit| unit.declaration(rest, &Head::Template(parameters)))
@@ -103,8 +101,8 @@ impl Unit {
         }
     }
 
-    fn is_deduction_guide(&mut self, input: Tokens<'_>) -> Outcome<bool> {
-        let name = self.skip_attributes(input)?.optional("explicit").0;
+    pub(super) fn is_deduction_guide(&mut self, input: Tokens<'_>) -> Outcome<bool> {
+        let name = input.optional("__host__").0.optional("__device__").0.optional("explicit").0;
         Ok(name.next().is("(") && self.own_template(self.owner(), name.peek()).is_some())
     }
 

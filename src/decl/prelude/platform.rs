@@ -65,6 +65,7 @@ pub(super) fn text(name: &str, target: Target) -> Option<String> {
         ("nullptr_t", "typedef decltype(nullptr) nullptr_t;"),
         ("__make_integer_seq", "template <template <class, auto...> class, class T, T> struct $;"),
         ("__type_pack_element", "template <size_t, class...> struct $;"),
+        ("char8_t", "typedef __char8_t $;"),
         ("__int128_t", "typedef __int128 $;"),
         ("__uint128_t", "typedef unsigned __int128 $;"),
         (only(!target.is_msvc(), "ssize_t"), "typedef ptrdiff_t $;"),

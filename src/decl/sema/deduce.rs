@@ -11,7 +11,8 @@ use crate::decl::model::*;
 pub(super) type Slots = [Option<Term>];
 
 impl Unit {
-    /// Proposes arguments that would make `pattern` into `actual`. False means that none can.
+    /// Proposes arguments that would make `pattern` into `actual`. False means that their forms
+    /// differ, which rules out a partial specialization.
     pub(super) fn unify(
         &mut self,
         pattern: Term,
@@ -33,9 +34,9 @@ impl Unit {
                 Ok(true)
             }
             (Form::Qualified(inner, qualifiers), _) => {
-                let actual =
-                    self.requalified(actual, self.qualifiers(actual).without(qualifiers))?;
-                self.unify(inner, actual, slots)
+                let own = self.qualifiers(actual);
+                let actual = self.requalified(actual, own.without(qualifiers))?;
+                Ok(self.unify(inner, actual, slots)? && own | qualifiers == own)
             }
             (Form::Pointer(a), Form::Pointer(b))
             | (Form::BlockPointer(a), Form::BlockPointer(b))
@@ -78,7 +79,7 @@ impl Unit {
         }
     }
 
-    /// `T&&` is an lvalue reference when `T` is one.
+    /// `T&&` is an lvalue reference when `T` is one, though only a function deduces that.
     fn unify_referents(
         &mut self,
         pattern: Term,
@@ -89,7 +90,7 @@ impl Unit {
     ) -> Outcome<bool> {
         match (self.form(pattern), self.form(actual)) {
             (Form::Reference(_, Reference::Rvalue), Form::Reference(_, Reference::Lvalue)) => {
-                self.unify(inner, actual, slots)
+                self.unify(inner, actual, slots).map(|_| false)
             }
             _ => self.unify(inner, actual_inner, slots),
         }
