@@ -1,4 +1,55 @@
-//! Demangles and mangles C++ symbols, and understands the names of GPU code.
+//! Demangles and mangles C++ symbols, Itanium and MSVC, with every decoration that CUDA, HIP,
+//! OpenCL and OpenMP toolchains put on them.
+//!
+//! # Text
+//!
+//! [`demangle`] is for one symbol. A [`Demangler`] takes [`Options`], and allocates nothing once
+//! warm. What cannot be read within the [`Limits`] is an [`Error`], never a panic.
+//!
+//! ```
+//! assert_eq!(kmangle::demangle("_Z20__device_stub__plainPfi")?, "plain(float*, int) [stub]");
+//!
+//! let mut demangler = kmangle::Demangler::default();
+//! assert_eq!(demangler.demangle("?f@ns@@YAXH@Z")?, "void __cdecl ns::f(int)");
+//! # Ok::<(), kmangle::Error>(())
+//! ```
+//!
+//! # Parts
+//!
+//! A [`Symbol`] knows each [`Part`] of its text, its [`Role`] and its siblings. An [`Explanation`]
+//! shows how it is built.
+//!
+//! ```
+//! use kmangle::{Part, Role, Symbol};
+//!
+//! let symbol = Symbol::parse("_ZN2ns4axpyIfEEvT_PS1_.kd")?;
+//! assert_eq!(symbol.role(), Role::Descriptor);
+//! assert_eq!(symbol.part(Part::Name), Some("axpy"));
+//! assert!(symbol.params().eq(["float", "float*"]));
+//! assert_eq!(symbol.sibling(Role::Stub)?, "_ZN2ns19__device_stub__axpyIfEEvT_PS1_");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Symbols
+//!
+//! [`mangle`] gives the symbol of a declaration. A [`Mangler`] takes [`MangleOptions`], such as a
+//! [`Target`], a [`Language`] and a role, and reads headers. It gives a [`MangleError`] sooner
+//! than a guess.
+//!
+//! ```
+//! assert_eq!(kmangle::mangle("__global__ void fill(float*, int);")?, "_Z4fillPfi");
+//! # Ok::<(), kmangle::MangleError>(())
+//! ```
+//!
+//! # Features
+//!
+//! All of the above needs only `alloc`: turn the default features off for `no_std`.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `std` | `Filter`, which replaces the symbols in running text |
+//! | `inspect` | The `inspect` module: the kernels in a binary, and the link hazards among them |
+//! | `cli` (default) | The commands `kdemangle`, `kmangle` and `kinspect` |
 
 #![no_std]
 
@@ -36,3 +87,7 @@ pub use symbol::{Part, Symbol};
 #[cfg(all(doctest, feature = "inspect"))]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

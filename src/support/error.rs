@@ -3,6 +3,14 @@
 use core::fmt;
 
 /// Why a symbol was refused.
+///
+/// ```
+/// use kmangle::ErrorKind;
+///
+/// let kind = kmangle::demangle("main").unwrap_err().kind();
+/// assert_eq!(kind, ErrorKind::NotMangled);
+/// assert!(!kind.is_limit());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -56,6 +64,12 @@ impl fmt::Display for ErrorKind {
 }
 
 /// A refused symbol: the cause and the place.
+///
+/// ```
+/// let error = kmangle::demangle("_Z1fPX").unwrap_err();
+/// assert_eq!((error.kind(), error.offset()), (kmangle::ErrorKind::UnexpectedByte, 5));
+/// assert_eq!(error.to_string(), "unexpected character at byte 5: expected a type");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,

@@ -7,7 +7,11 @@
 ///
 /// ```
 /// let mut limits = kmangle::Limits::default();
-/// limits.output = 4096;
+/// limits.output = 8;
+/// let mut options = kmangle::Options::default();
+/// options.limits = limits;
+/// let error = kmangle::Demangler::new(options).demangle("_Z1fPKc").unwrap_err();
+/// assert_eq!(error.kind(), kmangle::ErrorKind::OutputLimit);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
