@@ -11,6 +11,7 @@ mod lower;
 mod model;
 mod parse;
 mod prelude;
+#[cfg(feature = "inspect")]
 mod query;
 mod sema;
 mod target;
@@ -25,6 +26,7 @@ use lex::Tokens;
 use model::FunctionName;
 pub(crate) use model::{Entity, Space};
 pub(crate) use parse::is_keyword;
+#[cfg(feature = "inspect")]
 pub(crate) use query::Query;
 pub use target::{Language, Target, UnknownTarget};
 pub(crate) use unit::Unit;

@@ -82,6 +82,10 @@ impl<'t> Tokens<'t> {
         self.all.get(self.at.checked_sub(1)?)
     }
 
+    pub fn follows(self, text: &str) -> bool {
+        self.previous().is_some_and(|token| token.is(text))
+    }
+
     pub fn place(self) -> Place {
         self.token().place
     }

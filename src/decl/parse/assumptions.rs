@@ -229,7 +229,8 @@ impl Unit {
         {
             refuse!(
                 Unknown,
-                "this may be of the old string ABI, which is not built in; for the new one write `std::__cxx11::{name}`"
+                "this may be of the old string ABI, which is not built in; for the new one write \
+                 `std::__cxx11::{name}`"
             );
         }
         Ok(())

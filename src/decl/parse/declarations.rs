@@ -5,14 +5,13 @@ use alloc::vec::Vec;
 
 use super::attributes::Attributes;
 use super::declarators::Naming;
-use super::names::Qualifier;
+use super::specifiers::Specifiers;
 use super::{Locate, Parsed, expect, expected, missing};
 use crate::decl::Unit;
 use crate::decl::error::{Fault, Outcome, fault, refuse};
 use crate::decl::lex::{Kind, Name, Origin, Tokens};
 use crate::decl::model::*;
-use crate::decl::sema::Wanted;
-use crate::decl::unit::Context;
+use crate::decl::unit::{Context, Mode};
 
 /// What `template` makes of the declaration after it.
 #[derive(Clone, Debug)]
@@ -119,7 +118,7 @@ impl Unit {
         };
         let own_doubt =
             input.until(brace.next()).iter().find_map(|token| token.doubt.clone()).or(doubtful);
-        context.quiet = context.replaying || context.mode == crate::decl::unit::Mode::Prelude;
+        context.quiet = context.replaying || context.mode == Mode::Prelude;
         let rest = self.within(context, |unit| {
             unit.declarations(brace.next(), doubt.or(own_doubt.as_ref()))
         })?;
@@ -285,50 +284,47 @@ impl Unit {
             return self.end(input);
         }
         loop {
-            if input.is(":") && self.scopes[self.owner()].kind == ScopeKind::Class {
-                let class = self.owner();
-                (self.scopes[class].irregular, input) =
-                    (true, self.skip_value(input.next(), false)?);
+            let class = self.owner();
+            let (rest, has_body) = if input.is(":") && self.scopes[class].kind == ScopeKind::Class {
+                self.scopes[class].irregular = true;
+                (self.skip_value(input.next(), false)?, false)
             } else {
-                let naming =
-                    if specifiers.is_typedef { Naming::Optional } else { Naming::Required };
-                let demangled =
-                    specifiers.ty.is_none() && self.reads_text() && self.owner() == self.global;
-                let context = Context { demangled, ..self.context };
-                // The name may have been read before it was known to be demangled text.
-                self.remembered.take_if(|_| demangled);
-                let (rest, declarator) =
-                    self.within(context, |unit| unit.declarator(input, &specifiers, naming))?;
-                let Some(declared) = declarator.declared.clone() else {
-                    return expected(input, "a name");
-                };
-                input = if let Some(name) =
-                    declarator.identifier().filter(|_| specifiers.is_typedef)
-                {
-                    self.check_declarator_end(rest)?;
-                    self.declare_alias(name, declarator.ty, &declarator.attributes);
-                    self.note_type_declaration(start);
-                    rest
-                } else if self.signature(declarator.ty).is_none() {
-                    self.variable_declaration(rest, &specifiers, &declarator, &declared, head)?.0
-                } else {
-                    match self.function_declaration(
-                        rest,
-                        &specifiers,
-                        declarator,
-                        declared,
-                        head,
-                    )? {
-                        (rest, true) => return Ok((rest, ())),
-                        (rest, false) => rest,
-                    }
-                };
-            }
-            match input.after(",") {
+                self.init_declarator(input, &specifiers, head)?
+            };
+            match rest.after(",") {
+                _ if has_body => return Ok((rest, ())),
                 Some(rest) => input = rest,
-                None => return self.end(input),
+                None => return self.end(rest),
             }
         }
+    }
+
+    /// One declarator and what belongs to it. Says whether that was a function's body.
+    #[inline(never)]
+    fn init_declarator<'t>(
+        &mut self,
+        input: Tokens<'t>,
+        specifiers: &Specifiers,
+        head: &Head,
+    ) -> Parsed<'t, bool> {
+        let naming = if specifiers.is_typedef { Naming::Optional } else { Naming::Required };
+        let demangled = specifiers.ty.is_none() && self.reads_text() && self.owner() == self.global;
+        // The name may have been read before it was known to be demangled text.
+        self.remembered.take_if(|_| demangled);
+        let context = Context { demangled, ..self.context };
+        let (rest, declarator) =
+            self.within(context, |unit| unit.declarator(input, specifiers, naming))?;
+        let Some(declared) = declarator.declared.clone() else { return expected(input, "a name") };
+        if let Some(name) = declarator.identifier().filter(|_| specifiers.is_typedef) {
+            self.check_declarator_end(rest)?;
+            self.declare_alias(name, declarator.ty, &declarator.attributes);
+            self.note_type_declaration(input);
+            return Ok((rest, false));
+        }
+        if self.signature(declarator.ty).is_some() {
+            return self.function_declaration(rest, specifiers, declarator, declared, head);
+        }
+        Ok((self.variable_declaration(rest, specifiers, &declarator, &declared, head)?.0, false))
     }
 
     /// A declaration of nothing but a type: an anonymous member, or a class's instantiation.
@@ -348,121 +344,11 @@ impl Unit {
         Ok(())
     }
 
-    #[inline(never)]
-    fn declare_alias(&mut self, name: &Name, ty: Term, attributes: &Attributes) {
-        // The first typedef of an unnamed class is its name in symbols.
-        if let Form::Tag(class) = *self.form(ty)
-            && self.scopes[class].parent == Some(self.owner())
-        {
-            self.scopes[class].name.get_or_insert_with(|| name.clone());
-        }
-        self.preprocessor.packs |= attributes.alignment.is_some() && !self.context.quiet;
-        self.declare(self.context.scope, name, Meaning::Term(ty));
-    }
-
-    /// namespace-alias = "namespace" identifier "=" path ";"
-    #[inline(never)]
-    fn namespace_alias<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, ()> {
-        let (_, name) = self.identifier(input)?;
-        let (rest, namespace) = self.namespace_name(expect(input.next(), "=")?)?;
-        self.declare(self.context.scope, &name, Meaning::Namespace(namespace));
-        self.end(rest)
-    }
-
     pub(super) fn identifier<'t>(&self, input: Tokens<'t>) -> Parsed<'t, Name> {
         if self.is_identifier(input) {
             Ok((input.next(), input.token().text.clone()))
         } else {
             expected(input, "a name")
         }
-    }
-
-    fn namespace_name<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, ScopeId> {
-        let (rest, path) = self.path(input)?;
-        match self.find(&path, Wanted::Scope).at(input)? {
-            Some(Meaning::Namespace(namespace)) => Ok((rest, namespace)),
-            Some(Meaning::Unread(fault)) => Err(fault.inherited().at(input.place()).into()),
-            Some(_) => refuse!(Invalid at input, "this is not a namespace"),
-            None => Err(self.undeclared(&path).at(input.place()).into()),
-        }
-    }
-
-    /// using = "using" ( "namespace" path | "enum" path | identifier "=" type | paths ) ";"
-    #[inline(never)]
-    fn using<'t>(&mut self, input: Tokens<'t>, head: &Head) -> Parsed<'t, ()> {
-        self.note_type_declaration(input);
-        let scope = self.context.scope;
-        if let Some(rest) = input.after("namespace") {
-            let (rest, namespace) = self.namespace_name(rest)?;
-            if !self.scopes[scope].using_directives.contains(&namespace) {
-                self.scopes[scope].using_directives.push(namespace);
-            }
-            return self.end(rest);
-        }
-        if let Some(rest) = input.after("enum") {
-            let (rest, ty) = self.type_id(rest)?;
-            let members =
-                self.tag_of(ty).map(|tag| self.scopes[tag].members.clone()).unwrap_or_default();
-            for (name, meaning) in
-                members.into_iter().filter_map(|(name, entry)| Some((name, entry.ordinary?)))
-            {
-                self.declare(scope, &name, meaning);
-            }
-            return self.end(rest);
-        }
-        if self.is_identifier(input)
-            && (input.next().is("=") || self.starts_attribute(input.next()))
-        {
-            return self.alias_declaration(input, head);
-        }
-        let mut input = input;
-        loop {
-            let (rest, ()) = self.using_declarator(input.optional("typename").0)?;
-            match rest.after(",") {
-                Some(rest) => input = rest,
-                None => return self.end(rest),
-            }
-        }
-    }
-
-    fn alias_declaration<'t>(&mut self, input: Tokens<'t>, head: &Head) -> Parsed<'t, ()> {
-        let (name, mut attributes) = (&input.token().text, Attributes::default());
-        let rest = self.attributes(input.next(), &mut attributes)?;
-        let (rest, ty) = self.type_id(expect(rest, "=")?)?;
-        let (ty, (rest, ())) = (self.attributed(ty, &mut attributes).at(input)?, self.end(rest)?);
-        match head.parameters() {
-            Some(parameters) => drop(
-                self.add_template(self.owner(), name, parameters, TemplateKind::Alias(ty))
-                    .at(input)?,
-            ),
-            None => self.declare_alias(name, ty, &attributes),
-        }
-        Ok((rest, ()))
-    }
-
-    fn using_declarator<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, ()> {
-        let (rest, mut path) = self.path(input)?;
-        let Some(name) = path.name.clone() else {
-            return Ok((self.operator_name(expect(rest, "operator")?)?.0.optional("...").0, ()));
-        };
-        let scope = self.context.scope;
-        let is_constructor = matches!(path.levels.last().map(|&level| self.form(level)), Some(Form::Level(last, _)) if *last == name);
-        if is_constructor && self.scopes[scope].kind == ScopeKind::Class
-            || matches!(path.qualifier, Some(Qualifier::Dependent(_)))
-        {
-            return Ok((rest.optional("...").0, ()));
-        }
-        path.args = None;
-        match self.find(&path, Wanted::Any).at(input)? {
-            Some(Meaning::Functions(used)) => self.overload(scope, &name, |overloads| {
-                let new: Vec<_> =
-                    used.functions.iter().filter(|id| !overloads.functions.contains(id)).collect();
-                overloads.functions.extend(new);
-                overloads.unread = overloads.unread.take().or_else(|| used.unread.clone());
-            }),
-            Some(meaning) => self.declare(scope, &name, meaning),
-            None => return Err(self.undeclared(&path).at(input.place()).into()),
-        }
-        Ok((rest, ()))
     }
 }

@@ -2,6 +2,7 @@
 //! methods of [`Unit`](super::Unit), and declare and look up names as they go. The large ones
 //! that seldom recurse are `#[inline(never)]`, to keep their locals off the frames of those that do.
 
+mod aliases;
 mod assumptions;
 mod attributes;
 mod classes;
@@ -9,10 +10,14 @@ mod declarations;
 mod declarators;
 mod enums;
 mod expressions;
+mod extent;
 mod functions;
 mod keywords;
 mod names;
+mod parameters;
 mod primaries;
+#[cfg(feature = "inspect")]
+mod queries;
 mod recovery;
 mod requests;
 mod skipping;

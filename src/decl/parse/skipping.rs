@@ -4,7 +4,7 @@ use super::missing;
 use crate::decl::Unit;
 use crate::decl::error::{Outcome, refuse};
 use crate::decl::lex::{Kind, Tokens};
-use crate::decl::model::Meaning;
+use crate::decl::model::{Meaning, Sort};
 use crate::decl::sema::Wanted;
 
 impl Unit {
@@ -31,7 +31,7 @@ impl Unit {
     /// What follows the `>` that matches the `<` at `start`, if one does.
     pub(super) fn skip_angles<'t>(&mut self, start: Tokens<'t>) -> Outcome<Option<Tokens<'t>>> {
         let (mut input, mut depth) = (start.next(), 1usize);
-        let takes_defaults = start.previous().is_some_and(|token| token.is("template"));
+        let takes_defaults = start.follows("template");
         while depth > 0 {
             self.spend(usize::from(input.at.is_multiple_of(8)))?;
             match input.raw() {
@@ -80,7 +80,7 @@ impl Unit {
         };
         match self.lookup(&name.text, Wanted::Any) {
             Ok(Some(Meaning::Variable(_))) => false,
-            Ok(Some(Meaning::Term(term))) => self.sort(term) != crate::decl::model::Sort::Value,
+            Ok(Some(Meaning::Term(term))) => self.sort(term) != Sort::Value,
             _ => true,
         }
     }

@@ -4,7 +4,7 @@ use super::declarators::Naming;
 use super::{Locate, expect, missing};
 use crate::decl::Unit;
 use crate::decl::error::{Outcome, refuse};
-use crate::decl::lex::{Tokens, precedence};
+use crate::decl::lex::{Name, Tokens, precedence};
 use crate::decl::model::*;
 use crate::decl::sema::{Constant, Wanted};
 
@@ -147,13 +147,7 @@ impl Unit {
         }
     }
 
-    fn store(
-        &mut self,
-        scope: ScopeId,
-        name: &crate::decl::lex::Name,
-        value: i128,
-        ty: Term,
-    ) -> Outcome<()> {
+    fn store(&mut self, scope: ScopeId, name: &Name, value: i128, ty: Term) -> Outcome<()> {
         let Constant { ty, value } = self.cast_constant(value, ty)?;
         let term = self.term(Form::Integer(ty, value))?;
         self.declare(scope, name, Meaning::Term(term));

@@ -34,6 +34,8 @@ impl Unit {
             _ => input,
         };
         self.check_declarator_end(rest)?;
+        self.check_variable(specifiers, declarator, input.is("{"))
+            .map_err(|fault| fault.at(declared.place))?;
         let initializer = (rest.at != input.at).then(|| self.defer(input));
         let entered =
             self.new_variable(specifiers, declarator, declared, head).and_then(|variable| {
@@ -63,6 +65,40 @@ impl Unit {
         Ok((expect(rest, close)?, value))
     }
 
+    /// Refuses what reads as a variable only because a part of it is missing or a macro.
+    fn check_variable(
+        &self,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+        has_braces: bool,
+    ) -> Outcome<()> {
+        let name = declarator.identifier().map_or("operator", |name| name);
+        if specifiers.ty.is_none() && !self.reads_text() {
+            refuse!(Syntax, "expected a type before `{name}`");
+        }
+        if declarator.attributes.kernel
+            || specifiers.ty.is_some() && self.is_builtin(declarator.ty, Builtin::Void)
+        {
+            refuse!(Invalid, "`{name}` needs a list of parameters");
+        }
+        // `struct MACRO Name {...}` reads as a variable of a class that was never defined.
+        let is_definition = !specifiers.is_extern && !specifiers.is_static;
+        let Some(id) = self.tag_of(declarator.ty).filter(|_| is_definition) else { return Ok(()) };
+        let (class, class_name) = (&self.scopes[id], self.scope_name(id));
+        let is_undefined = matches!(class.body, Body::Absent)
+            && class.instance.is_none()
+            && class.key != Some(Key::Enum);
+        let is_suspect =
+            has_braces || class_name.len() > 2 && !class_name.contains(char::is_lowercase);
+        if is_undefined && is_suspect && class.key.is_some() {
+            refuse!(
+                Unknown,
+                "`{class_name}` is not a complete type; it may be a macro, which is not defined here"
+            );
+        }
+        Ok(())
+    }
+
     fn new_variable(
         &mut self,
         specifiers: &Specifiers,
@@ -85,32 +121,6 @@ impl Unit {
         let field = is_member && declared.qualifier.is_none() && !specifiers.is_static;
         let qualifiers = if specifiers.is_constexpr { Qualifiers::CONST } else { Qualifiers::NONE };
         let ty = self.qualified(declarator.ty, qualifiers)?;
-        if specifiers.ty.is_none() && !self.reads_text() {
-            refuse!(Syntax, "expected a type before `{name}`");
-        }
-        if declarator.attributes.kernel
-            || specifiers.ty.is_some() && self.is_builtin(ty, Builtin::Void)
-        {
-            refuse!(Invalid, "`{name}` needs a list of parameters");
-        }
-        // `struct MACRO Name {...}` reads as a variable of a class that was never defined.
-        if let Some(class) = self.tag_of(ty).filter(|_| !specifiers.is_extern && !is_member)
-            && let Scope {
-                body: Body::Absent,
-                instance: None,
-                assumed: false,
-                kind: ScopeKind::Class,
-                name: Some(class),
-                ..
-            } = &self.scopes[class]
-            && !class.bytes().any(|byte| byte.is_ascii_lowercase())
-            && class.len() > 2
-        {
-            refuse!(
-                Unknown,
-                "`{class}` is not a complete type; it may be a macro, which is not defined here"
-            );
-        }
         if let Some(class) = specifiers
             .ty
             .and_then(|ty| self.tag_of(ty))
@@ -152,58 +162,65 @@ impl Unit {
             let pattern = initializer.map(|text| Pattern { parameters: parameters.clone(), text });
             return self.variable_template(variable, pattern, declared, parameters);
         }
-        let is_constant = variable.ty.map_or(Ok(false), |ty| {
-            Outcome::Ok(
+        let is_constant = match variable.ty {
+            Some(ty) => {
                 self.qualifiers(ty).has(Qualifiers::CONST)
+                    || self.is_opencl()
                     || self.has_placeholder(ty)?
-                    || self.is_opencl(),
-            )
-        })?;
-        let earlier = match declared.qualifier.is_some() || declared.args.is_some() {
+            }
+            None => false,
+        };
+        let entity = self.find_variable(variable, declared, head)?;
+        if let Entity::Variable(id) = entity {
+            let variable = &mut self.variables[id];
+            if variable.field {
+                return Ok(());
+            }
+            if let Some(mut text) = initializer.filter(|_| is_constant) {
+                text.scope = if declared.qualifier.is_some() { scope } else { text.scope };
+                variable.initializer = Initializer::Deferred(text);
+            }
+            variable.linkage.place = declared.place;
+        }
+        self.record(entity);
+        Ok(())
+    }
+
+    /// What a declaration declares again, or else the new variable. A bare name may be a function's.
+    fn find_variable(
+        &mut self,
+        variable: Variable,
+        declared: &Declared,
+        head: &Head,
+    ) -> Outcome<Entity> {
+        let (scope, name) = (variable.scope, variable.name.clone());
+        let is_qualified = declared.qualifier.is_some();
+        let earlier = match is_qualified || declared.args.is_some() {
             true => self.member(scope, &name, Wanted::Any)?,
             false => self.own(scope, &name, Wanted::Any),
         };
-        let id = match earlier {
-            Some(Meaning::Variable(id))
-                if declared.qualifier.is_some() || self.variables[id].scope == scope =>
-            {
-                id
+        let is_closed = !self.reads_text() || matches!(self.scopes[scope].body, Body::Complete);
+        match earlier {
+            Some(Meaning::Variable(id)) if is_qualified || self.variables[id].scope == scope => {
+                Ok(Entity::Variable(id))
             }
-            Some(Meaning::Unread(fault)) => return Err(fault.inherited()),
+            Some(Meaning::Unread(fault)) => Err(fault.inherited()),
             Some(meaning) if declared.args.is_some() || variable.ty.is_none() => {
                 let term = self.denote(&name, meaning, declared.args.clone())?;
-                let entity = self.entity_of(term)?;
-                let Entity::Variable(id) = entity else {
-                    self.record(entity);
-                    return Ok(());
-                };
-                if matches!(head, Head::Specialization) {
+                if let (&Form::Variable(id), Head::Specialization) = (self.form(term), head) {
                     self.variables[id].ty = variable.ty;
                 }
-                id
+                self.entity_of(term)
             }
-            _ if declared.qualifier.is_some()
-                && (!self.reads_text() || matches!(self.scopes[scope].body, Body::Complete)) =>
-            {
-                return Err(self.missing_member(scope, &name));
-            }
+            _ if is_qualified && is_closed => Err(self.missing_member(scope, &name)),
             _ => {
                 let is_listed = !variable.field && self.scopes[scope].kind == ScopeKind::Class;
                 let id = self.variables.add(variable);
                 self.declare(scope, &name, Meaning::Variable(id));
                 self.scopes[scope].entities.extend(is_listed.then_some(Entity::Variable(id)));
-                id
+                Ok(Entity::Variable(id))
             }
-        };
-        if !self.variables[id].field {
-            if let Some(mut text) = initializer.filter(|_| is_constant) {
-                text.scope = if declared.qualifier.is_some() { scope } else { text.scope };
-                self.variables[id].initializer = Initializer::Deferred(text);
-            }
-            self.variables[id].linkage.place = declared.place;
-            self.record(Entity::Variable(id));
         }
-        Ok(())
     }
 
     fn variable_template(

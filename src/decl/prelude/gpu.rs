@@ -22,7 +22,8 @@ const OFFLOADING: &[(&str, &str)] = &[
     ("__nv_half", "typedef __half $;"),
     ("__nv_half2", "typedef __half2 $;"),
     (
-        "__nv_fp8_e4m3 __nv_fp8_e5m2 __hip_fp8_e4m3 __hip_fp8_e5m2 __hip_fp8_e4m3_fnuz __hip_fp8_e5m2_fnuz",
+        "__nv_fp8_e4m3 __nv_fp8_e5m2 __hip_fp8_e4m3 __hip_fp8_e5m2 __hip_fp8_e4m3_fnuz \
+         __hip_fp8_e5m2_fnuz",
         "struct $ { unsigned char bits; };",
     ),
     ("cuComplex cuFloatComplex hipComplex hipFloatComplex", "typedef float2 $;"),
@@ -39,7 +40,8 @@ const OFFLOADING: &[(&str, &str)] = &[
     ("hipSurfaceObject_t", "typedef struct __hip_surface* $;"),
     (
         "HIP_vector_type",
-        "template <class T, unsigned N> struct alignas(N == 3 ? sizeof(T) : N * sizeof(T)) $ { T data[N]; };",
+        "template <class T, unsigned N> struct alignas(N == 3 ? sizeof(T) : N * sizeof(T)) $ { T \
+         data[N]; };",
     ),
 ];
 

@@ -69,7 +69,8 @@ impl Unit {
         {
             refuse!(
                 Unknown,
-                "`{name}` is one type in CUDA and another in HIP, whose header is included here; say which with -x"
+                "`{name}` is one type in CUDA and another in HIP, whose header is included here; \
+                 say which with -x"
             );
         }
         // OpenCL's `long` has 64 bits everywhere.

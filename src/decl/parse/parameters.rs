@@ -1,0 +1,166 @@
+//! The parameters of a function, and what follows them in its type.
+
+use alloc::vec::Vec;
+
+use super::declarators::{Declarator, Naming, Step};
+use super::keywords::Keyword;
+use super::{Locate, Parsed, expect, expected};
+use crate::decl::Unit;
+use crate::decl::error::{Outcome, fault, refuse};
+use crate::decl::lex::{Name, Tokens};
+use crate::decl::model::*;
+use crate::decl::unit::Context;
+
+#[derive(Default)]
+struct Parameters {
+    types: Vec<Term>,
+    names: Vec<Option<Name>>,
+    variadic: bool,
+}
+
+impl Unit {
+    /// function-suffix = "(" parameters ")" { qualifier } [ "&" | "&&" ] [ exceptions ] [ "->" type ]
+    ///
+    /// `is_own` says that it is the declared function's, and not part of some type.
+    pub(super) fn function_suffix<'t>(
+        &mut self,
+        input: Tokens<'t>,
+        is_own: bool,
+        found: &mut Declarator,
+    ) -> Parsed<'t, Step> {
+        let context = Context {
+            in_arguments: false,
+            prototypes: self.context.prototypes + 1,
+            ..self.context
+        };
+        self.within(context, |unit| {
+            let (mut input, Parameters { types, names, variadic }) =
+                unit.deeper(|unit| unit.parameters(input))?;
+            if is_own {
+                found.parameter_names = names;
+            }
+            let mut this = Qualifiers::NONE;
+            while let Some(Keyword::Qualifier(qualifiers)) = unit.keyword(input) {
+                (input, this) = (input.next(), this | qualifiers);
+            }
+            let (input, reference) = match input.peek() {
+                "&" => (input.next(), Some(Reference::Lvalue)),
+                "&&" => (input.next(), Some(Reference::Rvalue)),
+                _ => (input, None),
+            };
+            let (input, noexcept) = unit.exceptions(input, is_own)?;
+            let (input, trails) = unit.attributes(input, &mut found.attributes)?.optional("->");
+            unit.context.prototypes -= 1;
+            let (input, result) =
+                if trails { unit.type_id(input)? } else { (input, unit.builtin(Builtin::Void)?) };
+            let signature = Signature {
+                result,
+                params: types.into(),
+                variadic,
+                this,
+                reference,
+                noexcept,
+                convention: None,
+            };
+            Ok((input, Step::Function(signature, trails)))
+        })
+    }
+
+    /// exceptions = "noexcept" [ "(" expression ")" ] | "throw" "(" ")"
+    ///
+    /// A function's own condition is in no symbol, so it is not read.
+    fn exceptions<'t>(&mut self, input: Tokens<'t>, is_own: bool) -> Parsed<'t, Option<Term>> {
+        let (rest, inside) = (input.next(), input.skip(2));
+        let is_literal = matches!(inside.peek(), "true" | "false") && inside.next().is(")");
+        let (rest, condition) = match (input.peek(), rest.is("(")) {
+            ("noexcept", false) => (rest, self.integer(Builtin::Bool, 1)?),
+            ("noexcept", true) if is_own && !is_literal => {
+                (self.skip_balanced(rest)?, self.term(Form::Opaque("noexcept".into()))?)
+            }
+            ("noexcept", true) => {
+                let (rest, condition) = self.enclosed_expression(inside)?;
+                (expect(rest, ")")?, condition)
+            }
+            ("throw", true) => {
+                (self.skip_balanced(rest)?, self.integer(Builtin::Bool, inside.is(")").into())?)
+            }
+            _ => return Ok((input, None)),
+        };
+        Ok((rest, Some(condition)))
+    }
+
+    /// parameters = [ parameter [ "=" value ] { "," parameter [ "=" value ] } ] [ [ "," ] "..." ] ")"
+    fn parameters<'t>(&mut self, mut input: Tokens<'t>) -> Parsed<'t, Parameters> {
+        let (mut list, mut block, mut more) = (Parameters::default(), None, !input.is(")"));
+        while more && !input.is("...") {
+            if input.is("this") {
+                refuse!(Unknown at input, "an explicit object parameter is not supported");
+            }
+            let (rest, specifiers) = self.specifiers(input, false)?;
+            let (rest, parameter) = self.declarator(rest, &specifiers, Naming::Optional)?;
+            if list.types.is_empty()
+                && rest.is(")")
+                && *self.form(parameter.ty) == Form::Builtin(Builtin::Void)
+            {
+                return Ok((rest.next(), list));
+            }
+            self.add_parameter(&parameter, &mut list, &mut block).at(input)?;
+            let rest = rest.after("=").map_or(Ok(rest), |value| self.skip_value(value, false))?;
+            (input, more) = rest.optional(",");
+        }
+        let (input, variadic) = input.optional("...");
+        list.variadic |= variadic;
+        match input.after(")") {
+            Some(rest) => Ok((rest, list)),
+            None => expected(input, "`,` or `)`"),
+        }
+    }
+
+    #[inline(never)]
+    fn add_parameter(
+        &mut self,
+        parameter: &Declarator,
+        list: &mut Parameters,
+        block: &mut Option<ScopeId>,
+    ) -> Outcome<()> {
+        if self.has_placeholder(parameter.ty)? {
+            refuse!(
+                Unknown,
+                "a parameter of type `auto` is not supported; name the template parameter"
+            );
+        }
+        let ty = match self.form(parameter.ty) {
+            Form::Array(..) => self.in_default_space(parameter.ty, AddressSpace::Private)?,
+            _ => parameter.ty,
+        };
+        let (index, is_pack) =
+            (list.types.len() as u32, parameter.is_pack && self.terms[ty].unexpanded);
+        list.variadic |= parameter.is_pack && !is_pack;
+        if is_pack {
+            self.expand(ty, &mut list.types)?;
+        } else {
+            list.types.push(ty);
+        }
+        list.names.push(parameter.identifier().cloned());
+        let Some(name) = parameter.identifier() else { return Ok(()) };
+        let meaning = if is_pack {
+            Meaning::Unread(fault!(
+                Unknown,
+                "the use of the pack `{name}` in a signature is not supported"
+            ))
+        } else {
+            let ty = if let Form::Qualified(..) = self.form(ty) { ty } else { self.adjusted(ty)? };
+            Meaning::Term(self.term(Form::Argument {
+                level: self.context.prototypes - 1,
+                index,
+                ty,
+            })?)
+        };
+        if block.is_none() {
+            self.context.scope = self.new_block(self.context.scope)?;
+            *block = Some(self.context.scope);
+        }
+        self.declare(self.context.scope, name, meaning);
+        Ok(())
+    }
+}
