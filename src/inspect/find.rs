@@ -115,7 +115,7 @@ pub(super) fn nearest(units: &[Unit], expression: &str, count: usize) -> Vec<Str
         let name = head(last_identifier(names.entity(symbol)));
         let distance = strsim::osa_distance(&wanted_name, &name);
         // A part of a long name is a better guess than a short name that is as many edits away.
-        let distance = if name.contains(&wanted_name) { distance.min(2) } else { distance };
+        let distance = if name.contains(&wanted_name) { distance.min(1) } else { distance };
         // Instances are worth telling apart only once the name is right.
         let shown =
             if distance == 0 { names.instance(symbol) } else { names.entity(symbol).into() };

@@ -4,7 +4,7 @@ use std::string::{String, ToString};
 
 use crate::gpu::forms::{NVCC_STUB, NVCC_WRAPPER};
 use crate::gpu::{Extent, Reader};
-use crate::{Abi, Demangler, Gpu, Options, Part, Role, Symbol};
+use crate::{Abi, Demangler, Gpu, Limits, Options, Part, Role, Symbol};
 
 /// The three kinds of host function that have the role of a stub.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -24,7 +24,9 @@ pub(super) struct Names {
 
 impl Default for Names {
     fn default() -> Self {
-        let demangler = Demangler::new(Options { gpu: Gpu::Strip, ..Options::default() });
+        // The texts of all kernels may be held at once, and a short symbol can have a huge one.
+        let limits = Limits { output: 256 << 10, ..Limits::default() };
+        let demangler = Demangler::new(Options { gpu: Gpu::Strip, limits, ..Options::default() });
         Self { demangler, reader: Reader::default() }
     }
 }

@@ -210,10 +210,11 @@ fn write_fitted(
     columns.extend(file_column(kernels).map(|column| column.clipped_in_front(width / 5)));
     let indent = table::taken(&columns);
     let mut name = Column::new("KERNEL", names(kernels, short));
-    let mut hosts = host_columns(kernels);
     let room = width.saturating_sub(indent);
+    let kernels = &with_addresses(kernels, room.saturating_sub(GAP + "handle ".len()));
+    let mut hosts = host_columns(kernels);
     let beside =
-        table::taken(&hosts) + name.width() <= room || table::taken(&hosts) <= room / 4 + GAP;
+        table::taken(&hosts) + name.width() <= room || table::taken(&hosts) <= room / 3 + GAP;
     if !beside {
         hosts.clear();
     }
@@ -236,6 +237,16 @@ fn write_fitted(
         };
         lines.iter().map(|line| format!("{:1$}{line}", "", indent + GAP)).collect()
     })
+}
+
+/// An address says more than the start of a mangled name that is longer than `room`.
+fn with_addresses(kernels: &[Kernel], room: usize) -> Vec<Kernel> {
+    let mut kernels = kernels.to_vec();
+    let places = kernels.iter_mut().flat_map(|kernel| [&mut kernel.stub, &mut kernel.handle]);
+    for place in places.flatten().filter(|place| place.address.is_some()) {
+        place.symbol.take_if(|symbol| symbol.len() > room);
+    }
+    kernels
 }
 
 fn write_summary(out: &mut Stdout, shown: usize, kernels: &[Kernel]) -> io::Result<()> {

@@ -1,7 +1,8 @@
 //! Decompression within the limits.
 
 use std::io::Read;
-use std::string::ToString;
+use std::string::{String, ToString};
+use std::vec::Vec;
 use std::{mem, vec};
 
 use ruzstd::decoding::{DEFAULT_MAX_WINDOW_SIZE, StreamingDecoder};
@@ -32,12 +33,8 @@ impl Compressed<'_> {
     ) -> Result<T> {
         let size = self.admitted_size(scan)?;
         scan.reached(self.data);
+        make_room(scan, size);
         let mut buffer = mem::take(&mut scan.spare);
-        if buffer.len() < size {
-            // Freed first and not grown, so that there are never two of them.
-            drop(buffer);
-            buffer = vec![0; size];
-        }
         let result = match self.decompress(&mut buffer[..size]) {
             Ok(()) => read(scan, &buffer[..size]),
             Err(fault) => scan.spend(size).and(Err(fault)),
@@ -78,7 +75,21 @@ impl Compressed<'_> {
     }
 }
 
-type Written = std::result::Result<usize, std::string::String>;
+/// Sizes the buffer once for all of `images`: each new one would have its pages faulted in again.
+pub(super) fn make_room_for<'a>(scan: &mut Scan, images: impl Iterator<Item = &'a Compressed<'a>>) {
+    let largest = images.filter_map(|image| image.admitted_size(scan).ok()).max();
+    make_room(scan, largest.unwrap_or(0));
+}
+
+fn make_room(scan: &mut Scan, size: usize) {
+    if scan.spare.len() < size {
+        // Freed first, so that there are never two of them.
+        scan.spare = Vec::new();
+        scan.spare = vec![0; size];
+    }
+}
+
+type Written = std::result::Result<usize, String>;
 
 fn inflate(data: &[u8], plain: &mut [u8]) -> Written {
     miniz_oxide::inflate::decompress_slice_iter_to_slice(plain, [data].into_iter(), true, false)

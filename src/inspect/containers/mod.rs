@@ -69,6 +69,15 @@ struct Entry<'a> {
     payload: Result<Payload<'a>>,
 }
 
+impl<'a> Entry<'a> {
+    fn compressed(&self) -> Option<&Compressed<'a>> {
+        match &self.payload {
+            Ok(Payload::Compressed(compressed)) => Some(compressed),
+            _ => None,
+        }
+    }
+}
+
 enum Payload<'a> {
     Plain(&'a [u8]),
     Compressed(Compressed<'a>),
@@ -148,6 +157,7 @@ pub(super) fn read_container(
         Some(kind) => scan.within(format!("{} at byte {offset}", kind.name()), |scan| {
             scan.nested(|scan| {
                 let Container { size, entries } = kind.parse(scan, data)?;
+                compression::make_room_for(scan, entries.iter().filter_map(Entry::compressed));
                 let images = entries.into_iter().flat_map(|entry| read_entry(scan, entry, context));
                 Ok((images.collect(), size))
             })
