@@ -1,9 +1,11 @@
 //! Rewrites chunks on several threads, and writes them in the order in which they were read.
 //!
-//! Each thread reads a chunk, rewrites it, waits for its turn and writes it. No thread is kept
-//! for reading or writing, and the first works alone until the input proves worth sharing.
+//! Each thread reads a chunk, rewrites it and writes it, or parks it if its turn has not come. No
+//! thread is kept for reading or writing, and the first works alone until the input proves worth sharing.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+use core::mem;
 use core::num::NonZero;
 use std::io::{self, Read, Write};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -19,6 +21,8 @@ const WORTH_SHARING: usize = 64 << 10;
 const MOST_THREADS_UNASKED: usize = 8;
 /// Bytes of output that a thread holds back while it is not its turn.
 const MOST_HELD: usize = 1 << 20;
+/// Finished chunks that may wait for a slow one, before their threads wait too.
+const MOST_PARKED: usize = 8;
 /// A piece this long is written from where it lies, if nothing is waiting before it.
 const WORTH_NO_COPY: usize = 32 << 10;
 /// Ample for a debug build too. Only the pages that are touched cost memory.
@@ -33,7 +37,13 @@ pub(super) fn run(
         filter,
         source: Mutex::new(Source { chunks, next: 0 }),
         sink: Sink {
-            state: Mutex::new(SinkState { output, turn: 0, failure: None }),
+            state: Mutex::new(SinkState {
+                output,
+                turn: 0,
+                parked: BTreeMap::new(),
+                spare: Vec::new(),
+                failure: None,
+            }),
             turn_passed: Condvar::new(),
         },
     };
@@ -73,8 +83,36 @@ struct SinkState<W> {
     output: W,
     /// The number of the chunk that may be written.
     turn: u64,
+    /// The output of later chunks, by their numbers.
+    parked: BTreeMap<u64, Vec<u8>>,
+    /// Buffers that were parked, and have been written.
+    spare: Vec<Vec<u8>>,
     /// The first error, which stops every thread.
     failure: Option<io::Error>,
+}
+
+impl<W: Write> SinkState<W> {
+    /// Writes `pieces`, unless something has failed before.
+    fn write(&mut self, pieces: &[&[u8]]) -> io::Result<()> {
+        if let Some(failure) = &self.failure {
+            return Err(failure.kind().into());
+        }
+        pieces.iter().try_for_each(|piece| self.output.write_all(piece))?;
+        self.output.flush()
+    }
+
+    /// Moves on to the next chunk that is not parked, and writes those on the way.
+    fn pass_turn(&mut self) {
+        self.turn += 1;
+        while let Some(mut text) = self.parked.remove(&self.turn) {
+            self.turn += 1;
+            if let Err(error) = self.write(&[&text]) {
+                self.failure.get_or_insert(error);
+            }
+            text.clear();
+            self.spare.push(text);
+        }
+    }
 }
 
 impl<R: Read + Send, W: Write + Send> Pipeline<'_, R, W> {
@@ -102,13 +140,13 @@ impl<R: Read + Send, W: Write + Send> Pipeline<'_, R, W> {
                 source.next += 1;
                 (source.next - 1, source.chunks.next(&mut chunk))
             };
-            let mut turn = Turn { sink: &self.sink, number, held: &mut held };
+            let mut turn = Turn { sink: &self.sink, number, held: &mut held, is_parked: false };
             let result = match read {
                 Ok(false) => return,
                 Ok(true) => rewriter.rewrite(&chunk, &mut turn, None),
                 Err(error) => Err(error),
             };
-            match result.and_then(|replaced| turn.flush().map(|()| replaced)) {
+            match result.and_then(|replaced| turn.finish().map(|()| replaced)) {
                 Ok(replaced) => rewrote(replaced),
                 Err(error) => {
                     turn.wait().failure.get_or_insert(error);
@@ -120,31 +158,39 @@ impl<R: Read + Send, W: Write + Send> Pipeline<'_, R, W> {
 }
 
 /// The output of one chunk. Dropping it lets the next chunk be written.
-struct Turn<'a, W> {
+struct Turn<'a, W: Write> {
     sink: &'a Sink<W>,
     number: u64,
     held: &'a mut Vec<u8>,
+    is_parked: bool,
 }
 
-impl<'a, W> Turn<'a, W> {
+impl<'a, W: Write> Turn<'a, W> {
     fn wait(&self) -> MutexGuard<'a, SinkState<W>> {
         let state = lock(&self.sink.state);
         let state = self.sink.turn_passed.wait_while(state, |state| state.turn < self.number);
         state.unwrap_or_else(PoisonError::into_inner)
     }
-}
 
-impl<W: Write> Turn<'_, W> {
     /// Writes what was held back, then `piece`.
     fn write_through(&mut self, piece: &[u8]) -> io::Result<()> {
-        let mut state = self.wait();
-        if let Some(failure) = &state.failure {
-            return Err(failure.kind().into());
-        }
-        state.output.write_all(self.held)?;
+        self.wait().write(&[self.held, piece])?;
         self.held.clear();
-        state.output.write_all(piece)?;
-        state.output.flush()
+        Ok(())
+    }
+
+    /// Writes the rest of the chunk, or leaves that to the thread that is behind.
+    fn finish(&mut self) -> io::Result<()> {
+        let mut state = lock(&self.sink.state);
+        self.is_parked =
+            state.turn < self.number && state.parked.len() < MOST_PARKED && state.failure.is_none();
+        if !self.is_parked {
+            drop(state);
+            return self.flush();
+        }
+        let spare = state.spare.pop().unwrap_or_default();
+        state.parked.insert(self.number, mem::replace(self.held, spare));
+        Ok(())
     }
 }
 
@@ -164,10 +210,16 @@ impl<W: Write> Write for Turn<'_, W> {
     }
 }
 
-impl<W> Drop for Turn<'_, W> {
+impl<W: Write> Drop for Turn<'_, W> {
     fn drop(&mut self) {
-        self.wait().turn += 1;
-        self.sink.turn_passed.notify_all();
+        if !self.is_parked {
+            let mut state = self.wait();
+            if thread::panicking() {
+                state.failure.get_or_insert(io::ErrorKind::Other.into());
+            }
+            state.pass_turn();
+            self.sink.turn_passed.notify_all();
+        }
     }
 }
 
