@@ -35,7 +35,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
             },
             _ => self.unqualified_name(input, None)?,
         };
-        if let [b'I', ..] = rest {
+        if matches!(rest, [b'I', ..]) && !rest.starts_with(b"I_") {
             self.remember(name);
             let (rest, template) = self.template_args(rest, name)?;
             return self.found("unscoped-name", input, rest, template);
@@ -367,7 +367,10 @@ impl<T: Trace<Id>> Parser<'_, T> {
 
     /// `{ abi-tag }`, where `abi-tag = "B" source-name`
     pub(super) fn abi_tags<'a>(&mut self, mut input: &'a [u8], mut name: Id) -> Parsed<'a, Id> {
-        while let [b'B', rest @ ..] = input {
+        // `B_` is the number of a reference temporary, as `I_` is.
+        while let [b'B', rest @ ..] = input
+            && !rest.starts_with(b"_")
+        {
             let (rest, tag) = self.counted_text(rest)?;
             (input, name) = self.make("abi-tag", input, rest, Node::Tagged { name, tag })?;
         }
