@@ -68,6 +68,8 @@ fn names_initializer(input: &[u8]) -> bool {
 #[inline]
 pub(super) fn has_ordinary_name(symbol: &[u8]) -> bool {
     match symbol {
+        // The name of a module comes last.
+        [.., b'>'] => false,
         [b'?', b'?', b'$', first, ..] => *first != b'?',
         [b'?', b'?', code, ..] => code.is_ascii_digit(),
         [b'?', name @ ..] => after_label(name).is_none(),

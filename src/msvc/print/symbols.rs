@@ -28,6 +28,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
             Node::Variable { path, .. } | Node::Untyped { path, .. } => {
                 self.symbol_path(path, None)
             }
+            Node::Arm64ec(symbol) => self.symbol_name(symbol),
             Node::InModule { symbol, module } => {
                 self.symbol_name(symbol);
                 self.module(module);
