@@ -204,6 +204,9 @@ impl Editor {
         tree.rename(renames);
         let renamed = self.encode(Root::Msvc(root))?;
         self.load(&renamed)?;
+        if self.reader.base.len() < renamed.len() {
+            return Err(MangleError::undetermined("the compiler gives this symbol its name"));
+        }
         self.merged_parameters |=
             traits::classes_by_value(&self.reader.trees.msvc) < classes_before;
         Ok(renamed)

@@ -9,6 +9,7 @@ use super::options::{MangleOptions, is_nvcc_id};
 use super::traits::{self, Kind, Linkage};
 use crate::decl::Language;
 use crate::gpu::{Core, Layer, Reader, Role, Root, forms};
+use crate::msvc;
 
 const FROM_MSVC: &str = "an MSVC name shows neither `static` nor ABI tags: \
     assuming external linkage and no tags";
@@ -202,7 +203,7 @@ fn renumbered<'a>(symbol: &str, layer: &'a Layer, around: Option<&'a Layer>) -> 
 }
 
 pub(super) fn is_mangled(name: &str) -> bool {
-    name.starts_with("_Z") || name.starts_with('?')
+    name.starts_with("_Z") || msvc::starts_name(name.as_bytes())
 }
 
 impl Evidence {
