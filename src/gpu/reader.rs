@@ -132,7 +132,7 @@ impl Reader {
         } else if options.types
             && name.end == symbol.len()
             && self.layers.iter().all(|layer| layer.form.is(&forms::ANY_UNDERSCORE))
-            && let Some(root) = self.trees.parse_type(text, &options.limits)
+            && let Some(root) = self.trees.parse_type(text, &options.limits)?
         {
             self.found_mangled(symbol, name, root);
         } else if is_c_identifier(text) {

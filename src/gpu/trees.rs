@@ -67,9 +67,12 @@ impl Trees {
     }
 
     /// Parses all of `text` as an Itanium type.
-    pub fn parse_type(&mut self, text: &[u8], limits: &Limits) -> Option<Root> {
-        let (root, len) = itanium::parse_type(&mut self.itanium, text, limits).ok()?;
-        (len == text.len()).then_some(Root::Itanium(root))
+    pub fn parse_type(&mut self, text: &[u8], limits: &Limits) -> Result<Option<Root>, Error> {
+        match itanium::parse_type(&mut self.itanium, text, limits) {
+            Ok((root, len)) => Ok((len == text.len()).then_some(Root::Itanium(root))),
+            Err(error) if error.kind().is_limit() => Err(error),
+            Err(_) => Ok(None),
+        }
     }
 
     /// If all of `text` can be a kernel's name, replaces the tree with it. `_Zoom` cannot: it is an
