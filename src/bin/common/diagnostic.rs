@@ -69,6 +69,10 @@ impl Diagnostic {
     pub fn pointing(self, input: impl AsRef<[u8]>, offset: usize) -> Self {
         let input = input.as_ref();
         let (before, after) = input.split_at(offset.min(input.len()));
+        // No more is looked at than can be shown: one long line may have many errors.
+        let reach = (CONTEXT + 2) * char::MAX_LEN_UTF8;
+        let before = &before[before.len().saturating_sub(reach)..];
+        let after = &after[..after.len().min(reach)];
         let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
         let before = before.rsplit(is_line_end).next().unwrap_or_default();
         let after = after.split(is_line_end).next().unwrap_or_default();

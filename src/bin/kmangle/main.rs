@@ -53,7 +53,7 @@ fn list_header(
     out: &mut Stdout,
 ) -> Result<(), Fatal> {
     let text = read_file(path)?;
-    let lines: Vec<_> = text.lines().collect();
+    let lines: Vec<_> = text.lines().flat_map(|line| line.split('\r')).collect();
     mangler
         .read_header(&text)
         .into_iter()

@@ -168,8 +168,9 @@ fn pointing(error: &MangleError, lines: &[&str]) -> Diagnostic {
     let diagnostic = Diagnostic::error(error.message());
     let in_declaration = error.line_and_column().and_then(|(line, column)| {
         let text = *lines.get((line as usize).checked_sub(1)?)?;
-        let character = text.char_indices().nth((column as usize).saturating_sub(1));
-        Some((text, character.map_or(text.len(), |(offset, _)| offset)))
+        let mut rest = text.chars();
+        _ = (column as usize).checked_sub(2).and_then(|before| rest.nth(before));
+        Some((text, text.len() - rest.as_str().len()))
     });
     let in_symbol = || Some((lines.first()?.trim(), error.offset()?));
     match in_declaration.or_else(in_symbol) {

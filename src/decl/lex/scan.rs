@@ -71,7 +71,7 @@ fn advance(place: &mut Place, over: &str, rest: &str) {
 
 /// blank = white space | splice | comment
 fn blank(input: &str) -> Scanned<'_> {
-    let splice = || recognize((char('\\'), space0, line_ending));
+    let splice = || recognize((char('\\'), space0, alt((line_ending, tag("\r")))));
     match input.as_bytes() {
         [b'/', b'*', ..] => recognize((tag("/*"), take_until("*/"), tag("*/"))).parse(input),
         [b'/', b'/', ..] => {
