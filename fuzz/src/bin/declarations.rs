@@ -1,0 +1,5 @@
+//! Mangling C++.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| checks::declarations(input));

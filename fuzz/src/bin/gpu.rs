@@ -1,0 +1,5 @@
+//! GPU decorations, off and on.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| checks::gpu(input));

@@ -1,0 +1,5 @@
+//! Containers and images.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| checks::inspect(input));

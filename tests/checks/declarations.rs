@@ -1,0 +1,61 @@
+//! Mangling C++.
+
+use kmangle::{Language, MangleOptions, Mangled, Mangler};
+
+use super::mangling::is_sound;
+use super::{Choices, brief_limits};
+
+const PLATFORMS: [(&str, Option<Language>); 8] = [
+    ("x86_64-linux-gnu", None),
+    ("x86_64-linux-gnu", Some(Language::Hip)),
+    ("x86_64-pc-windows-msvc", None),
+    ("x86_64-pc-windows-msvc", Some(Language::Hip)),
+    ("i686-pc-windows-msvc", None),
+    ("i686-w64-windows-gnu", None),
+    ("arm64-apple-macos", None),
+    ("amdgcn-amd-amdhsa", Some(Language::OpenCl)),
+];
+
+/// Whatever is mangled demangles and encodes to itself, and a refusal points into the source.
+pub fn declarations(source: &[u8]) {
+    let mut choices = Choices::for_input(source);
+    let source = &*String::from_utf8_lossy(source);
+    let (target, language) = *choices.pick(&PLATFORMS);
+    let mut options = MangleOptions::default();
+    (options.target, options.language) = (Some(target.parse().unwrap()), language);
+    (options.all, options.limits) = (choices.one_in(4), brief_limits());
+    options.source = Some("k.cpp".into());
+    let mut mangler = Mangler::new(options).unwrap();
+
+    let answers = match (choices.below(4), source.rsplit_once('\n')) {
+        (0, _) => vec![mangler.mangle(source)],
+        (1, Some((header, last))) => {
+            mangler.set_header(header);
+            vec![mangler.instantiate(last), mangler.mangle(last)]
+        }
+        _ => mangler.read_header(source),
+    };
+    for answer in answers {
+        match answer {
+            Ok(mangled) if is_compiler_made(&mangled, source) => {
+                is_sound(mangled.symbol());
+                mangled.family().for_each(|(_, sibling)| is_sound(sibling));
+            }
+            Ok(_) => {}
+            Err(error) => {
+                let (line, column) = error.line_and_column().unwrap_or((1, 1));
+                assert!(line > 0 && column > 0 && !error.message().is_empty(), "{error:?}");
+            }
+        }
+    }
+}
+
+/// A label or a C name is whatever the source says, and may look like a broken symbol.
+fn is_compiler_made(mangled: &Mangled, source: &str) -> bool {
+    let is_c_name = |name| mangled.symbol().split('@').any(|it| it.ends_with(name));
+    !source.contains("asm")
+        && mangled.declared().is_some_and(|name| {
+            let identifier = name.rsplit("::").next().unwrap_or(name);
+            mangled.symbol().starts_with('?') || !is_c_name(identifier)
+        })
+}

@@ -1,0 +1,26 @@
+//! Reading containers and images.
+
+use kmangle::inspect::{Inspector, Options};
+
+use super::Choices;
+
+/// Any file can be listed and checked, alone or linked with itself, and each problem has a cause.
+pub fn inspect(file: &[u8]) {
+    let mut choices = Choices::for_input(file);
+    let mut options = Options::default();
+    (options.symbols, options.max_decompressed) = (choices.one_in(2), 16 << 20);
+    let mut inspector = Inspector::new(options);
+    inspector.add_bytes("first", file);
+    let kernels = inspector.kernels().len();
+    assert!(inspector.problems().iter().all(|problem| problem.file.starts_with("first")));
+    assert!(inspector.symbols().count() == 0 || options.symbols);
+    if choices.one_in(4) {
+        assert!(inspector.find("axpy<float>").unwrap().len() <= kernels);
+        assert!(inspector.nearest("scal", 3).len() <= kernels.min(3));
+    }
+    if choices.one_in(4) {
+        inspector.add_bytes("second", file);
+        assert!(inspector.kernels().len() >= kernels);
+    }
+    assert!(inspector.check().iter().all(|finding| !finding.evidence.is_empty()));
+}

@@ -1,0 +1,36 @@
+//! What must hold for any input, and the means to make inputs. The tests and the fuzz targets
+//! share this module. Each check takes bytes, and panics if a promise is broken.
+
+mod choices;
+mod declarations;
+mod demangling;
+mod filter;
+pub mod grammar;
+#[cfg(feature = "inspect")]
+mod inspect;
+mod mangling;
+pub mod peers;
+
+pub use choices::Choices;
+pub use declarations::declarations;
+pub use demangling::{itanium, msvc};
+pub use filter::filter;
+#[cfg(feature = "inspect")]
+pub use inspect::inspect;
+pub use mangling::{gpu, round_trip};
+
+use kmangle::{Limits, Options};
+
+/// The default depth, with less work and text, so that no input takes long.
+fn brief_limits() -> Limits {
+    let mut limits = Limits::default();
+    (limits.steps, limits.output) = (1 << 15, 1 << 15);
+    limits
+}
+
+fn options(change: impl FnOnce(&mut Options)) -> Options {
+    let mut options = Options::default();
+    options.limits = brief_limits();
+    change(&mut options);
+    options
+}

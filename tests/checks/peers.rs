@@ -1,0 +1,137 @@
+//! Compares our text with that of the crates `cpp_demangle` and `msvc-demangler`.
+//!
+//! The symbols are valid ones: generated declarations, mangled. The texts must have the same words
+//! and punctuation in the same order. Spacing is a matter of style.
+
+use std::sync::LazyLock;
+
+use kmangle::{MangleOptions, Mangler, Part, Symbol};
+use msvc_demangler::DemangleFlags;
+
+use super::Choices;
+use super::grammar::Generator;
+
+const HEADER: &str = "
+    struct A;
+    template<class...> struct List;
+    namespace ns {
+        struct B;
+        enum E { e };
+        namespace in { class C; }
+        template<class> struct Box { struct Inner; };
+        template<class, int> class Tile;
+    }
+    template<class T> using Ptr = T*;
+    template<class T> using Ref = T&;
+    template<class T> using Moved = T&&;
+    template<class T, int N> using Array = T[N];
+    template<class C, class T> using Member = T C::*;
+    template<class R, class... P> using Function = R(P...);
+    template<class R, class... P> using Method = R(P...) const;
+";
+
+static DECLARATIONS: LazyLock<Generator> =
+    LazyLock::new(|| Generator::new(include_str!("portable.ebnf"), " "));
+
+/// Another demangler, and what it is known to get wrong.
+pub struct Peer {
+    target: &'static str,
+    demangle: fn(&str) -> Option<String>,
+    pub faults: &'static [Fault],
+}
+
+pub struct Fault {
+    pub name: &'static str,
+    /// A symbol that shows it. A test notices when the peer has mended it.
+    pub example: &'static str,
+    /// Whether a symbol, with our text for it, may be hit.
+    pub applies: fn(&str, &str) -> bool,
+}
+
+pub const CPP_DEMANGLE: Peer = Peer {
+    target: "x86_64-linux-gnu",
+    demangle: |symbol| cpp_demangle::Symbol::new(symbol).ok()?.demangle().ok(),
+    faults: &[
+        Fault {
+            name: "a declarator around a pointer to member goes before its `::*`",
+            example: "_Z1fRKMN2ns2in1CEi",
+            applies: |_, text| text.split("::*").skip(1).any(|it| !it.starts_with([',', '>', ')'])),
+        },
+        Fault {
+            name: "a result that wraps around the name is put before it",
+            example: "_Z1fIiEPFvvEv",
+            applies: |symbol, _| {
+                let symbol = Symbol::parse(symbol).unwrap();
+                symbol.return_type().as_deref() != symbol.part(Part::ReturnType)
+            },
+        },
+        Fault {
+            name: "the `const` of a pointer to method goes on one of its parameters",
+            example: "_Z1fMN2ns1AEKFOiS0_E",
+            applies: |symbol, _| symbol.contains("KF"),
+        },
+    ],
+};
+
+pub const MSVC_DEMANGLER: Peer = Peer {
+    target: "x86_64-pc-windows-msvc",
+    demangle: |symbol| msvc_demangler::demangle(symbol, DemangleFlags::llvm()).ok(),
+    faults: &[
+        Fault {
+            name: "pointers to members are refused, or shift the back-references",
+            example: "?f@@YAXPEQA@@H@Z",
+            applies: |_, text| text.contains("::*"),
+        },
+        Fault {
+            name: "an rvalue reference loses all that follows it in its declarator",
+            example: "?f@@YAX$$QEAP6AXXZ@Z",
+            applies: |_, text| {
+                text.contains("*&&") || text.contains("(&&") || text.contains(" &&)")
+            },
+        },
+        Fault {
+            name: "a qualified pointer to a function is refused",
+            example: "?f@@YAXQ6AXXZ@Z",
+            applies: |symbol, _| symbol.contains("Q6A") || symbol.contains("R6A"),
+        },
+        Fault {
+            name: "a qualified enum as a template argument is refused",
+            example: "?x@@3U?$A@$$CBW4E@@@@A",
+            applies: |symbol, _| symbol.contains("$$CBW4") || symbol.contains("$$CCW4"),
+        },
+    ],
+};
+
+impl Peer {
+    /// Compares the texts for one generated symbol. False if a known fault excuses the peer.
+    pub fn compare(&self, choices: &mut Choices) -> bool {
+        let size = 4 + choices.below(60);
+        let source = DECLARATIONS.sentence(size, choices).text;
+        let symbol = self.mangle(&source);
+        let ours = kmangle::demangle(&symbol).unwrap_or_else(|error| panic!("{symbol}: {error}"));
+        let is_held = !self.faults.iter().any(|fault| (fault.applies)(&symbol, &ours));
+        if is_held && !self.agrees(&symbol, &ours) {
+            panic!("{symbol}\n  ours: {ours}\n  peer: {:?}", (self.demangle)(&symbol));
+        }
+        is_held
+    }
+
+    pub fn agrees(&self, symbol: &str, ours: &str) -> bool {
+        (self.demangle)(symbol)
+            .is_some_and(|theirs| theirs.replace(' ', "") == ours.replace(' ', ""))
+    }
+
+    fn mangle(&self, source: &str) -> String {
+        let mut options = MangleOptions::default();
+        options.target = self.target.parse().ok();
+        let mut mangler = Mangler::new(options).unwrap();
+        let mangled = match source.split_once('@') {
+            None => mangler.mangle(&[HEADER, source].concat()),
+            Some((template, instance)) => {
+                mangler.set_header(&[HEADER, template].concat());
+                mangler.instantiate(instance)
+            }
+        };
+        mangled.unwrap_or_else(|error| panic!("{source}\n{error}")).symbol().into()
+    }
+}

@@ -1,0 +1,60 @@
+//! Inputs that once broke a promise.
+
+use kmangle::{Demangler, ErrorKind, MangleOptions, Mangler, Options, Role, Symbol, demangle};
+
+fn demangled(symbol: &str, change: impl FnOnce(&mut Options)) -> Result<String, ErrorKind> {
+    let mut options = Options::default();
+    change(&mut options);
+    Demangler::new(options).demangle(symbol).map(String::from).map_err(|error| error.kind())
+}
+
+fn renamed(symbol: &str, old: &str, new: &str) -> Option<String> {
+    let mut options = MangleOptions::default();
+    options.renames.push((old.into(), new.into()));
+    Some(Mangler::new(options).unwrap().mangle(symbol).ok()?.symbol().into())
+}
+
+#[test]
+fn the_number_of_a_reference_temporary_is_no_tag_or_template() {
+    for symbol in ["_ZGR1zA_", "_ZGR1zB_", "_ZGR1zI_"] {
+        assert_eq!(demangle(symbol).unwrap(), "reference temporary for z");
+        assert_eq!(kmangle::mangle(symbol).unwrap(), symbol);
+    }
+}
+
+#[test]
+fn an_msvc_name_alone_is_the_same_however_it_is_read() {
+    for (symbol, name) in [("?x@@$$h3HA", "x"), ("?x@@3HA::<!m>", "x [module m]")] {
+        let mut options = Options::default();
+        options.params = false;
+        let mut demangler = Demangler::new(options);
+        assert_eq!(demangler.demangle(symbol).unwrap(), name);
+        assert_eq!(demangler.parse(symbol).unwrap().text(), name);
+    }
+}
+
+#[test]
+fn a_type_that_meets_a_limit_says_so() {
+    let text = demangled("PPPPi", |it| (it.types, it.limits.depth) = (true, 2));
+    assert_eq!(text, Err(ErrorKind::DepthLimit));
+}
+
+#[test]
+fn an_msvc_type_name_is_no_kernel() {
+    assert!(Symbol::parse(".PAX").unwrap().sibling(Role::Descriptor).is_err());
+}
+
+#[test]
+fn a_rename_never_turns_a_name_into_an_operator() {
+    assert_eq!(renamed("??o$initializer$@@3HA@@3HA", "o$initializer$", "Jq"), None);
+}
+
+#[test]
+fn a_line_is_continued_with_any_line_ending() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let source = format!("#define T \\{ending}  int{ending}namespace n {{ void f(T); }}");
+        let mut options = MangleOptions::default();
+        options.target = "x86_64-linux-gnu".parse().ok();
+        assert_eq!(Mangler::new(options).unwrap().mangle(&source).unwrap().symbol(), "_ZN1n1fEi");
+    }
+}
