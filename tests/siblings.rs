@@ -143,6 +143,29 @@ fn nvcc() {
 }
 
 #[test]
+fn nvcc_writes_the_parameters_of_a_stub_as_c_would() {
+    for (device, stub) in [
+        ("_Z2a1Dn", "_Z21__device_stub__Z2a1DnPv"),
+        ("_Z2b3P1WIiES1_PDoFviE", "_Z35__device_stub__Z2b3P1WIiES1_PDoFviEP1WIiES1_PFviE"),
+    ] {
+        assert_eq!(with(device, Role::Stub, |it| it.nvcc = true), stub);
+    }
+}
+
+#[test]
+fn nvcc_does_not_externalize_a_kernel_for_its_lambda() {
+    let on_device = |name| with(name, Role::Device, |it| (it.nvcc, it.rdc) = (true, true));
+    for name in [
+        "_Z4eachIZ4hostPiEUliE_EvT_S0_",
+        "_Z4eachIZN39_INTERNAL_0d7eb2c3_4_q_cu_e5e3a91f_520041_GLOBAL__N__0d7eb2c3_4_q_cu_e5e3a91f_52001aEvEUliE_EvT_",
+    ] {
+        assert_eq!(on_device(name), name);
+    }
+    let functor = "_Z4eachIN4phys2v236_GLOBAL__N__0504f50a_4_n_cu_23afdb292OpEEvT_Pi";
+    assert_eq!(on_device(functor), format!("__nv_static_25__0504f50a_4_n_cu_23afdb29_{functor}"));
+}
+
+#[test]
 fn blocks() {
     let second = |it: &mut MangleOptions| it.block = Some(2);
     assert_eq!(with("outer", Role::BlockInvoke, |_| ()), "__outer_block_invoke");
@@ -223,6 +246,54 @@ fn renames_work_the_compression_out_anew() {
     assert_eq!(renamed("?f@@YAXUA@@UB@@@Z", &swap).symbol(), "?f@@YAXUB@@UA@@@Z");
     let by_value = renamed("?f@@YAXUA@@UB@@@Z", &swap[..1]);
     assert_eq!((by_value.symbol(), by_value.notes().count()), ("?f@@YAXUB@@0@Z", 1));
+}
+
+/// One source, compiled with each of these names changed.
+#[test]
+fn renames_reach_into_the_abbreviations_of_std() {
+    let standard = [
+        "_Z1fSsSbIwSt11char_traitsIwESaIwEESaIcERSoPSo",
+        "_ZNSsC2Ev",
+        "_Z1gIiESt2enIXsr3std2trIT_EE1vEESaIS1_E",
+    ];
+    for (old, new, changed) in [
+        (
+            "std",
+            "my",
+            [
+                "_Z1fN2my12basic_stringIcNS_11char_traitsIcEENS_9allocatorIcEEEENS0_IwNS1_IwEENS3_IwEEEES4_RNS_13basic_ostreamIcS2_EEPSA_",
+                "_ZN2my12basic_stringIcNS_11char_traitsIcEENS_9allocatorIcEEEC2Ev",
+                "_Z1gIiEN2my2enIXsr2my2trIT_EE1vEEENS0_9allocatorIS2_EE",
+            ],
+        ),
+        (
+            "allocator",
+            "pool",
+            [
+                "_Z1fSbIcSt11char_traitsIcESt4poolIcEESbIwS_IwES1_IwEES2_RSoPSo",
+                "_ZNSbIcSt11char_traitsIcESt4poolIcEEC2Ev",
+                "_Z1gIiESt2enIXsr3std2trIT_EE1vEESt4poolIS1_E",
+            ],
+        ),
+        (
+            "char_traits",
+            "traits",
+            [
+                "_Z1fSbIcSt6traitsIcESaIcEESbIwS_IwESaIwEES1_RSt13basic_ostreamIcS0_EPS7_",
+                "_ZNSbIcSt6traitsIcESaIcEEC2Ev",
+                standard[2],
+            ],
+        ),
+    ] {
+        for (standard, changed) in standard.into_iter().zip(changed) {
+            for (from, to, old, new) in
+                [(standard, changed, old, new), (changed, standard, new, old)]
+            {
+                let renamed = mangled(from, |it| it.renames.push((old.into(), new.into())));
+                assert_eq!(renamed.unwrap().symbol(), to, "{old}={new}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::abbreviate::can_be_abbreviated;
 use super::merge::Merger;
 use super::tree::{Id, Node, Tree};
 use crate::support::Span;
@@ -33,23 +34,32 @@ impl Tree {
         }
     }
 
-    /// Gives each identifier the new name that `renames` has for it, all at once. Returns whether
-    /// any was found. Types that become equal share a slot when the tree is next encoded.
-    pub fn rename(&mut self, renames: &[(impl AsRef<[u8]>, impl AsRef<[u8]>)]) -> bool {
+    /// Gives each identifier the new name that `renames` has for it, all at once. Returns the new
+    /// place of `root`. Types that become equal share a slot when the tree is next encoded.
+    pub fn rename(&mut self, root: Id, renames: &[(impl AsRef<[u8]>, impl AsRef<[u8]>)]) -> Id {
         if core::mem::take(&mut self.shared_as_parsed) {
             self.distinct = Merger::default().find_distinct(self);
         }
+        let mut names = renames.iter().flat_map(|(old, new)| [old.as_ref(), new.as_ref()]);
+        if !names.any(can_be_abbreviated) {
+            self.replace_identifiers(renames);
+            return root;
+        }
+        let root = self.spell_out(root);
+        self.replace_identifiers(renames);
+        self.abbreviate(root)
+    }
+
+    fn replace_identifiers(&mut self, renames: &[(impl AsRef<[u8]>, impl AsRef<[u8]>)]) {
         let new_names: Vec<Span> =
             renames.iter().map(|(_, new)| self.text.add(new.as_ref())).collect();
-        let mut found = false;
         for node in self.arena.nodes_mut() {
             if let Node::Identifier { text, .. } = node
                 && let Some(at) =
                     renames.iter().position(|(old, _)| old.as_ref() == &self.text[*text])
             {
-                (*text, found) = (new_names[at], true);
+                *text = new_names[at];
             }
         }
-        found
     }
 }

@@ -1,5 +1,6 @@
 //! The Itanium C++ ABI, as clang, GCC and nvcc use it.
 
+mod abbreviate;
 mod edit;
 mod encode;
 mod explain;

@@ -183,9 +183,9 @@ impl Editor {
             all.push((identifier(kernel), identifier(&self.renamed_name(kernel, renames, false)?)));
         }
         match self.load_name(name)? {
-            Some(root @ Root::Itanium(_)) => {
-                self.reader.trees.itanium.rename(&all);
-                Ok(self.encode(root)?)
+            Some(Root::Itanium(root)) => {
+                let root = self.reader.trees.itanium.rename(root, &all);
+                Ok(self.encode(Root::Itanium(root))?)
             }
             Some(Root::Msvc(root)) => self.renamed_msvc(root, &all),
             None if matches!(self.reader.core, Core::Rust(_)) => Err(MangleError::undetermined(

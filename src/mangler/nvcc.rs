@@ -8,6 +8,7 @@ use super::traits;
 use crate::gpu::forms::NVCC_STUB;
 use crate::gpu::{Root, Values};
 use crate::itanium::Tree;
+use crate::itanium::tables::Builtin;
 use crate::itanium::tree::{Id, Node};
 use crate::support::Error;
 
@@ -67,8 +68,15 @@ impl Editor {
         let mut passed = tree[params].to_vec();
         for param in &mut passed {
             match tree[*param] {
-                Node::Builtin(_) | Node::Pointer(_) => {}
-                Node::Reference { inner, .. } => *param = tree.add(Node::Pointer(inner)),
+                Node::Builtin(Builtin::Nullptr) => {
+                    let void = tree.add(Node::Builtin(Builtin::Void));
+                    *param = tree.add(Node::Pointer(void));
+                }
+                Node::Builtin(_) => {}
+                Node::Pointer(inner) | Node::Reference { inner, .. } => {
+                    let inner = without_noexcept(tree, inner);
+                    *param = tree.add(Node::Pointer(inner));
+                }
                 _ => {
                     return refuse(
                         "nvcc's stub takes a class by reference and keeps its `const`, \
@@ -109,6 +117,16 @@ impl Editor {
         set_linkage(tree, root, is_static);
         tree.edited();
         self.encode(Root::Itanium(root))
+    }
+}
+
+/// nvcc writes a stub's parameters as C would.
+fn without_noexcept(tree: &mut Tree, ty: Id) -> Id {
+    match tree[ty] {
+        Node::FunctionType { result, params, qualifiers, exceptions: Some(_) } => {
+            tree.add(Node::FunctionType { result, params, qualifiers, exceptions: None })
+        }
+        _ => ty,
     }
 }
 

@@ -185,10 +185,11 @@ impl Family {
     fn read_traits(&mut self, root: Option<Root>, editor: &Editor) {
         let Some(Root::Itanium(root)) = root else { return };
         let tree = &editor.reader.trees.itanium;
-        self.linkage = traits::linkage(tree, root);
         self.parameters = traits::parameter_count(tree, root);
         self.module_id = traits::module_id(tree);
         self.is_nvcc |= self.module_id.is_some() || traits::has_extended_lambda(tree);
+        let linkage = if self.is_nvcc { traits::nvcc_linkage } else { traits::linkage };
+        self.linkage = linkage(tree, root);
     }
 }
 

@@ -91,6 +91,28 @@ pub(super) fn linkage(tree: &Tree, root: Id) -> Linkage {
     }
 }
 
+/// nvcc does not count the function that holds a lambda, which it puts in `_INTERNAL_` if it is
+/// internal. The nodes of such a function lie between that namespace and the local name.
+pub(super) fn nvcc_linkage(tree: &Tree, root: Id) -> Linkage {
+    if !matches!(tree[root], Node::Function { .. }) {
+        return linkage(tree, root);
+    }
+    let mut is_in_function = false;
+    for node in tree.arena.nodes() {
+        match *node {
+            Node::Local { .. } => is_in_function = false,
+            Node::Identifier { text, internal } if !is_in_function => {
+                if internal || is_unnamed(&tree[text]) {
+                    return Linkage::Internal;
+                }
+                is_in_function = tree[text].starts_with(b"_INTERNAL_");
+            }
+            _ => {}
+        }
+    }
+    Linkage::External
+}
+
 /// An anonymous namespace, or clang's name for a type that has none.
 fn is_unnamed(identifier: &[u8]) -> bool {
     identifier.starts_with(b"_GLOBAL__N") || matches!(identifier, [b'$', b'_', b'0'..=b'9', ..])
