@@ -100,6 +100,19 @@ fn tu_suffixes_and_back_ends() {
 }
 
 #[test]
+fn a_kernel_may_be_named_like_a_parameter() {
+    check(
+        "
+        __device_stub__my_param_0 | stub | my_param_0 | | my_param_0 [stub]
+        __device_stub__my_param_0.id | stub-data | my_param_0 | | my_param_0 [stub] [id]
+        my_param_0.kd | descriptor | my_param_0 | | my_param_0 [descriptor]
+        .nv.info.my_param_0 | section | my_param_0 | | my_param_0 [section .nv.info]
+        my_param_0_param_0 | parameter | my_param_0 | | my_param_0 [parameter 0]
+        ",
+    );
+}
+
+#[test]
 fn blocks_and_opencl() {
     check(
         "

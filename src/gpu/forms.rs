@@ -84,7 +84,8 @@ pub(crate) const NVCC_TU: Form = reserved("__nv_static_{counted}_*", "nvcc stati
 pub(crate) const MANAGED: Form = gpu("*.managed", "managed").role(Managed);
 pub(crate) const DESCRIPTOR: Form = gpu("*.kd", "descriptor").role(Descriptor);
 pub(crate) const STUB_ID: Form = gpu("*.id", "id").role(StubData).only_on(is_stub);
-pub(crate) const PARAMETER: Form = gpu("*_param_{n}", "parameter {n}").role(Parameter);
+pub(crate) const PARAMETER: Form =
+    gpu("*_param_{n}", "parameter {n}").role(Parameter).only_on(is_no_c_stub);
 pub(crate) const KERNEL_LDS: Form = reserved("llvm.amdgcn.kernel.*.lds", "lds").role(Lds);
 pub(crate) const OFFLOAD_RECORD: Form =
     reserved(".offloading.entry.*", "offload record").role(OffloadRecord);
@@ -292,6 +293,11 @@ fn is_outlined(name: &[u8]) -> bool {
 
 fn is_stub(name: &[u8]) -> bool {
     memmem::find(name, STUB.prefix.0.as_bytes()).is_some()
+}
+
+/// A stub is host code, and so has no PTX parameters.
+fn is_no_c_stub(name: &[u8]) -> bool {
+    !name.starts_with(STUB.prefix.0.as_bytes())
 }
 
 /// A stdcall name is `_` and a C identifier, or `_` and an Itanium name; never the rest of one.

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::Role;
 use super::candidates::candidates;
 use super::form::{Form, Layer, Origin, Shown};
 use super::forms::{ANY_UNDERSCORE, MODULE_NAMES, OTHER_SUFFIX, STRAY_TEXT};
@@ -60,7 +61,7 @@ impl Peeler<'_> {
                 layers.push(layer);
                 return Ok(Inside::Module(rest));
             }
-            let Some(layer) = self.outermost(&rest, mangled.as_ref()) else { break };
+            let Some(layer) = self.outermost(&rest, mangled.as_ref(), layers) else { break };
             if taken >= self.max_layers {
                 return Err(Error::new(ErrorKind::DepthLimit, layer.inner.end));
             }
@@ -92,13 +93,23 @@ impl Peeler<'_> {
     }
 
     /// The outermost decoration of `rest` that leaves the `mangled` name whole.
-    fn outermost(&self, rest: &Range<usize>, mangled: Option<&Range<usize>>) -> Option<Layer> {
+    fn outermost(
+        &self,
+        rest: &Range<usize>,
+        mangled: Option<&Range<usize>>,
+        around: &[Layer],
+    ) -> Option<Layer> {
+        // Nothing is built on a parameter, so `set_param_0.kd` belongs to a kernel of that name.
+        let is_possible = |form: &&Form| {
+            form.role != Some(Role::Parameter) || around.iter().all(|it| it.form.role.is_none())
+        };
         let spares_name = |layer: &Layer| {
             mangled
                 .is_none_or(|name| layer.inner.start <= name.start && name.end <= layer.inner.end)
         };
         candidates(&self.symbol[rest.clone()])
             .filter(|form| self.knows_gpu || matches!(form.shown, Shown::Before(_)))
+            .filter(is_possible)
             .filter_map(|form| form.take_off(self.symbol, rest.clone()))
             .find(spares_name)
             .or_else(|| self.other_suffix(rest, mangled))
