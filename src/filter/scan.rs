@@ -94,10 +94,17 @@ fn letter_at(text: &[u8], at: usize) -> Option<char> {
 /// How far back from a word the filter ever looks.
 pub(super) const LOOK_BEHIND: usize = 32;
 
-/// Where the word at `start` really starts: in coloured output, the end of an escape sequence such
-/// as `ESC[1;31m` is glued to it.
+/// Where the word at `start` really starts. The end of an escape sequence may be glued to it:
+/// `ESC[1;31m` in coloured output, `\01` in LLVM IR, `\n` in JSON.
 pub(super) fn past_escape_sequence(text: &[u8], start: usize) -> usize {
     let before = &text[start.saturating_sub(LOOK_BEHIND)..start];
+    if before.ends_with(b"\\") {
+        return match text[start..] {
+            [b'0', b'0' | b'1', b'_', ..] => start + 2,
+            [b'n' | b't', b'_', ..] => start + 1,
+            _ => start,
+        };
+    }
     let parameters = before.iter().rev().take_while(|byte| matches!(byte, b'0'..=b'9' | b';'));
     if !before[..before.len() - parameters.count()].ends_with(b"\x1b[") {
         return start;

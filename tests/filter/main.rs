@@ -58,6 +58,7 @@ const FOUND: &[(&str, &str, &str)] = &[
         "public: void __cdecl <lambda_1>::operator()(void) const",
     ),
     ("{},1", "?x@@3U<unnamed-type-x>@@A", "struct <unnamed-type-x> x"),
+    (r#"@"\01{}" c"k\00{}\00" "stack:\n{}\t{}""#, "_Z1fv", "f()"),
     ("at {}", "_RNvCs1234_3foo3bar", "foo::bar"),
     // dumpbin and link.exe
     (
