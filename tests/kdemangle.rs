@@ -165,3 +165,11 @@ fn a_closed_pipe_ends_quietly() {
         assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
     }
 }
+
+#[test]
+fn the_width_of_short_may_follow_a_space() {
+    let symbol = "_ZN2ns4axpyIfEEvT_PS1_PKS1_";
+    let narrow = run(&["--short=20", symbol], "");
+    assert_eq!(run(&["--short", "20"], format!("{symbol}\n")), narrow);
+    assert_ne!(run(&["--short", symbol], ""), narrow);
+}

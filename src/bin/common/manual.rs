@@ -14,7 +14,7 @@ pub fn parse_args<Args: Parser>(
     out: &mut impl Write,
     words: impl IntoIterator<Item = OsString>,
 ) -> Result<Option<Args>, Fatal> {
-    let words: Vec<_> = words.into_iter().collect();
+    let words = with_width_joined(words);
     let generate = Arg::new("generate")
         .long("generate")
         .value_name("KIND")
@@ -37,6 +37,20 @@ pub fn parse_args<Args: Parser>(
     }
     out.write_all(&text)?;
     Ok(None)
+}
+
+/// The width of `--short` is optional, so it needs an `=`. No symbol is a number, though, and
+/// `--short 60` can only mean `--short=60`.
+fn with_width_joined(words: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let is_number = |word: &OsString| word.to_str().is_some_and(|it| it.parse::<usize>().is_ok());
+    let (mut words, mut joined) = (words.into_iter().peekable(), Vec::new());
+    while let Some(mut word) = words.next() {
+        if let Some(width) = words.next_if(|next| word == "--short" && is_number(next)) {
+            word.extend(["=".into(), width]);
+        }
+        joined.push(word);
+    }
+    joined
 }
 
 /// One page for the command, its subcommands and its examples.
