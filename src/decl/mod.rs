@@ -27,7 +27,7 @@ use model::FunctionName;
 pub(crate) use model::{Entity, Space};
 pub(crate) use parse::is_keyword;
 #[cfg(feature = "inspect")]
-pub(crate) use query::Query;
+pub(crate) use query::{Fit, Query};
 pub use target::{Language, Target, UnknownTarget};
 pub(crate) use unit::Unit;
 use unit::{Context, Mode};

@@ -1,5 +1,6 @@
 //! Comparing a source name with demangled ones, as types and values, with no header at hand.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::error::{DeclError, Outcome};
@@ -45,15 +46,51 @@ impl Query {
         self.readings[0].1.components.last().map_or("", |last| &last.name)
     }
 
-    /// Whether it names `name`, which is a demangled scope, name and template arguments.
-    pub fn matches(&mut self, name: &str) -> bool {
-        self.readings.iter_mut().any(|(unit, wanted)| {
-            unit.written_name(name, true).is_ok_and(|found| wanted.covers(&found))
+    /// How well it names `name`, if at all. That is a demangled scope, name and template arguments.
+    pub fn fit(&mut self, name: &str) -> Option<Fit> {
+        let as_in_source = without_unwritten_scopes(name);
+        let names = [name, &as_in_source];
+        let names = &names[..if as_in_source == name { 1 } else { 2 }];
+        self.readings.iter_mut().find_map(|(unit, wanted)| {
+            let mut readings = names.iter().filter_map(|name| unit.written_name(name, true).ok());
+            let found = readings.find(|found| wanted.covers(found))?;
+            let is_whole = wanted.arity().is_some() && wanted.arity() == found.arity();
+            Some(if is_whole { Fit::AllArguments } else { Fit::Partial })
         })
     }
 }
 
+/// How well a [`Query`] names an instance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fit {
+    Partial,
+    AllArguments,
+}
+
+/// `name` without the anonymous and version namespaces, in its arguments too.
+fn without_unwritten_scopes(name: &str) -> String {
+    let name = name.replace("(anonymous namespace)::", "");
+    let is_unwritten = |piece: &str| {
+        let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+        piece.strip_suffix("::").is_some_and(|it| it.chars().all(is_letter) && is_version(it))
+    };
+    name.split_inclusive("::").filter(|piece| !is_unwritten(piece)).collect()
+}
+
+/// Whether a scope is named as the inline namespaces are that libraries keep their versions in:
+/// `__1`, `__cxx11`, `_V2`, `v3`, `CUB_200400_800_NS`. Source leaves those out.
+fn is_version(name: &str) -> bool {
+    let number = name.trim_start_matches("__cxx").trim_start_matches('_');
+    let number = number.trim_start_matches(['v', 'V']);
+    name.ends_with("_NS") || number.starts_with(|c: char| c.is_ascii_digit())
+}
+
 impl Written {
+    /// The number of template arguments after the last identifier.
+    fn arity(&self) -> Option<usize> {
+        Some(self.components.last()?.args.as_ref()?.len())
+    }
+
     fn covers(&self, found: &Self) -> bool {
         let (Some((name, scopes)), Some((own, found))) =
             (self.components.split_last(), found.components.split_last())
@@ -77,12 +114,8 @@ impl Component {
         self.name == found.name && self.args.as_ref().is_none_or(has_arguments)
     }
 
-    /// Whether it is named as the inline namespaces are that libraries keep their versions in:
-    /// `__1`, `_V2`, `v3`, `CUB_200400_800_NS`. Source leaves those out.
     fn is_version(&self) -> bool {
-        let number = self.name.trim_start_matches('_').trim_start_matches(['v', 'V']);
-        self.name.ends_with("_NS")
-            || number.starts_with(|c: char| c.is_ascii_digit()) && self.args.is_none()
+        self.args.is_none() && is_version(&self.name)
     }
 }
 
@@ -94,10 +127,30 @@ impl Unit {
 
 #[cfg(test)]
 mod tests {
-    use super::Query;
+    use super::{Fit, Query};
+
+    fn fit(expression: &str, name: &str) -> Option<Fit> {
+        Query::new(expression, "x86_64-linux-gnu".parse().unwrap()).unwrap().fit(name)
+    }
 
     fn matches(expression: &str, name: &str) -> bool {
-        Query::new(expression, "x86_64-linux-gnu".parse().unwrap()).unwrap().matches(name)
+        fit(expression, name).is_some()
+    }
+
+    #[test]
+    fn arguments_are_written_without_their_version_namespaces() {
+        let name = "k<thrust::THRUST_200700_750_NS::plus<int>, a::(anonymous namespace)::Op>";
+        assert!(matches("k<thrust::plus<int>, a::Op>", name));
+        assert!(matches("k<a::v2::S>", "k<a::v2::S>"));
+        assert!(!matches("k<a::v2::S>", "k<a::v3::S>") && !matches("k<a::S>", "k<a::b::S>"));
+    }
+
+    #[test]
+    fn all_of_a_pack_fits_better_than_its_start() {
+        assert_eq!(fit("pack<int>", "pack<int>"), Some(Fit::AllArguments));
+        assert_eq!(fit("pack<>", "pack<>"), Some(Fit::AllArguments));
+        assert_eq!(fit("pack<int>", "pack<int, float>"), Some(Fit::Partial));
+        assert_eq!(fit("pack", "pack<>"), fit("pack", "pack<int>"));
     }
 
     #[test]

@@ -8,7 +8,7 @@ use std::vec::Vec;
 use super::kernels::{self, Kernel};
 use super::model::{Image, Platform, Unit};
 use super::names::Names;
-use crate::decl::Query;
+use crate::decl::{Fit, Query};
 
 /// Why [`Inspector::find`](super::Inspector::find) could not read its expression.
 ///
@@ -46,11 +46,17 @@ pub(super) fn matching(units: &[Unit], expression: &str) -> Result<Vec<Kernel>, 
     let mut found = Vec::new();
     for unit in units {
         let query = &mut queries[usize::from(unit.platform == Platform::Windows)];
-        found.extend(kernels::of(unit).into_iter().filter(|Kernel { symbol, .. }| {
-            query.as_mut().is_ok_and(|query| denotes(query, &mut names, symbol))
-                || is_spelled(&pasted, &mut names, symbol)
+        found.extend(kernels::of(unit).into_iter().filter_map(|kernel| {
+            let by_name = query.as_mut().ok().and_then(|it| fit(it, &mut names, &kernel.symbol));
+            let mut is_pasted =
+                || is_on_host(&pasted, &kernel) || is_spelled(&pasted, &mut names, &kernel.symbol);
+            Some((by_name.or_else(|| is_pasted().then_some(Fit::Partial))?, kernel))
         }));
     }
+    // `k<int>` is the start of `k<int, float>` only if it is not an instance itself.
+    let best = found.iter().map(|&(fit, _)| fit).max();
+    let found: Vec<_> =
+        found.into_iter().filter(|&(fit, _)| Some(fit) == best).map(|(_, kernel)| kernel).collect();
     match queries {
         [Err(error), _] if found.is_empty() => Err(error),
         _ => Ok(found),
@@ -73,15 +79,19 @@ fn query(expression: &str, platform: Platform) -> Result<Query, FindError> {
     })
 }
 
-fn denotes(query: &mut Query, names: &mut Names, symbol: &str) -> bool {
+fn fit(query: &mut Query, names: &mut Names, symbol: &str) -> Option<Fit> {
     let entity = names.entity(symbol);
     if last_identifier(entity) != query.name() {
-        return false;
+        return None;
     }
     // The entity alone serves where the arguments have no spelling in C++, as lambdas have not.
-    [entity.into(), names.instance(symbol)].iter().any(|name: &String| {
-        query.matches(name) || query.matches(&name.replace("(anonymous namespace)::", ""))
-    })
+    query.fit(entity).or_else(|| query.fit(&names.instance(symbol)))
+}
+
+/// Whether `text` is one of the kernel's host symbols, as a linker error or a backtrace has them.
+fn is_on_host(text: &str, kernel: &Kernel) -> bool {
+    let locations = [&kernel.stub, &kernel.handle, &kernel.key];
+    locations.into_iter().flatten().any(|location| location.symbol.as_deref() == Some(text))
 }
 
 /// Whether `text` is the symbol, or its name as a tool prints it. That can pick one overload.

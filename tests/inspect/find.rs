@@ -15,6 +15,7 @@ fn names_match_in_any_scope_and_for_every_instance() {
         (" ns :: fill ", &SAMPLE[2..4]),
         ("c_kernel", &SAMPLE[4..]),
         ("_ZL5localPi", &SAMPLE[1..2]),
+        ("_Z20__device_stub__scalePf", &SAMPLE[..1]),
         ("scale(float *)", &SAMPLE[..1]),
         ("void ns::fill<float, 4>(float*, float)", &SAMPLE[2..3]),
         ("other::fill", &[]),
