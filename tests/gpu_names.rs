@@ -27,6 +27,9 @@ fn check(table: &str) {
         let mut demangler = Demangler::default();
         assert_eq!(demangler.role(input), Ok(symbol.role()), "{input}");
         assert_eq!(demangler.entity(input), Ok(entity), "{input}");
+        if input.starts_with(['?', '_']) && symbol.abi() != Abi::C {
+            assert_eq!(demangler.demangle_word(input.as_bytes()), Some(text.as_bytes()), "{input}");
+        }
     }
 }
 

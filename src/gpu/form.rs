@@ -88,7 +88,7 @@ impl Form {
 
     /// Whether `other` is the same decoration.
     pub fn is(&self, other: &Self) -> bool {
-        (self.prefix, self.suffix) == (other.prefix, other.suffix)
+        (self.prefix, self.suffix) == (other.prefix, other.suffix) && self.shown == other.shown
     }
 
     /// Takes the decoration off `symbol[outer]`, if it is there. What is left may be empty.
