@@ -149,3 +149,13 @@ fn control_codes_in_a_name_do_not_reach_the_output() {
         assert!(out.contains(r"\u{1b}[2Jt") && !out.contains('\x1b'), "{out}");
     }
 }
+
+#[test]
+fn a_hazard_fails_the_check_though_nobody_reads_on() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kinspect"));
+    command.args(["check", "tests/binaries/hazards/folded-stubs.so"]).stdout(writer);
+    let output = command.output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(1), &b""[..]));
+}

@@ -48,11 +48,16 @@ impl From<io::Error> for Fatal {
     }
 }
 
+/// For output that follows a verdict, which stands whether or not anyone reads on.
+pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
 /// Runs a command on buffered standard output, and turns its result into the exit code.
 pub fn run(command: impl FnOnce(&mut Stdout) -> Result<Outcome, Fatal>) -> ExitCode {
     let mut out = stdout();
     let result = command(&mut out);
-    let flushed = out.flush().map_err(Fatal::from);
+    let flushed = unless_closed(out.flush()).map_err(Fatal::from);
     let outcome = match result.and_then(|outcome| flushed.map(|()| outcome)) {
         Ok(outcome) => outcome,
         Err(Fatal::ClosedPipe) => Outcome::Success,

@@ -8,7 +8,7 @@ mod manual;
 mod output;
 
 pub use diagnostic::{Diagnostic, Severity};
-pub use exit::{Fatal, Outcome, run};
+pub use exit::{Fatal, Outcome, run, unless_closed};
 pub use input::{Bom, Line, for_each_batch, for_each_line, read_file, stdin};
 pub use limits::LimitArgs;
 pub use manual::parse_args;

@@ -6,7 +6,7 @@ use clap::builder::styling::Style;
 use kmangle::inspect::{Finding, Hazard, Inspector, Severity};
 use serde::Serialize;
 
-use crate::common::{self, Outcome, Stdout, printable, write_json};
+use crate::common::{self, Outcome, Stdout, printable, unless_closed, write_json};
 use crate::counted;
 use crate::table::write_paragraph;
 
@@ -21,14 +21,15 @@ pub fn run(
 ) -> io::Result<Outcome> {
     let findings = inspector.check();
     let hazards = findings.iter().filter(|finding| finding.severity > Severity::Note).count();
-    if json {
-        findings.iter().try_for_each(|finding| write_line(out, finding))?;
+    unless_closed(if json {
+        findings.iter().try_for_each(|finding| write_line(out, finding))
     } else {
-        findings.iter().try_for_each(|finding| write_finding(out, finding))?;
         let found = if hazards == 0 { "no hazards".into() } else { counted(hazards, "hazard") };
         let scope = if complete { "" } else { " in what could be read" };
-        writeln!(out, "{found}{scope}, {}", counted(inspector.kernels().len(), "kernel"))?;
-    }
+        let kernels = counted(inspector.kernels().len(), "kernel");
+        let written = findings.iter().try_for_each(|finding| write_finding(out, finding));
+        written.and_then(|()| writeln!(out, "{found}{scope}, {kernels}"))
+    })?;
     Ok(if hazards == 0 { Outcome::Success } else { Outcome::Refused })
 }
 
