@@ -62,6 +62,9 @@ impl Unit {
             }
         };
         let (rest, value) = self.expression(input.next())?;
+        if rest.is(",") {
+            refuse!(Unknown at input, "only integers and enumerations are evaluated");
+        }
         Ok((expect(rest, close)?, value))
     }
 
