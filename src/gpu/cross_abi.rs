@@ -267,6 +267,17 @@ impl Converter<'_> {
             (b"_Complex", &[part]) => {
                 Device::Complex { inner: self.ty(part, Quals::NONE)?, imaginary: false }
             }
+            (name @ (b"_BitInt" | b"_UBitInt"), &[bits]) => {
+                let size =
+                    self.size(bits).ok_or(Undetermined::NoCounterpart("an empty integer"))?;
+                Device::BitInt { size, signed: name == b"_BitInt" }
+            }
+            (b"_Atomic", &[value]) => self.vendor_qualified(value, b"_Atomic")?,
+            (b"_AS", &[space, pointee])
+                if let Node::Integer { negative: false, magnitude: space @ 1.. } = host[space] =>
+            {
+                self.vendor_qualified(pointee, alloc::format!("AS{space}").as_bytes())?
+            }
             (b"__vector", &[element, size]) => {
                 let size = self.size(size).ok_or(Undetermined::NoCounterpart("an empty vector"))?;
                 Device::Vector { size, element: self.ty(element, Quals::NONE)?, underscored: false }
@@ -274,6 +285,17 @@ impl Converter<'_> {
             _ => return Err(Undetermined::NoCounterpart("this extension type of clang")),
         };
         Ok(self.device.add(node))
+    }
+
+    /// `ty` with one more qualifier, which shares a slot with its `const` and `volatile`.
+    fn vendor_qualified(&mut self, ty: NodeId, qualifier: &[u8]) -> Converted<Device> {
+        let (inner, quals) = self.unqualified(ty)?;
+        if matches!(self.device[inner], Device::Array { .. }) {
+            return Err(Undetermined::NoCounterpart("an array in an address space"));
+        }
+        let qualifier = self.device.add_identifier(qualifier);
+        let vendor = self.device.arena.add_list(&[qualifier]);
+        Ok(Device::Qualified { inner, qualifiers: qualifiers(quals)?, vendor })
     }
 }
 

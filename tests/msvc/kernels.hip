@@ -20,6 +20,11 @@ __global__ void functions(int (*)(Cell), void (*)() noexcept, const Cell (*)(int
 __global__ void members(int Cell::*, const int Cell::*, void (Cell::*)() const&, void (Cell::*)(),
                         void (*)(), Cell*) {}
 __global__ void extensions(_Float16, __bf16, _Complex float, Floats, Floats*, __int128) {}
+__global__ void widths(_BitInt(13), unsigned _BitInt(70), _BitInt(13)*, _Atomic(int)*,
+                       const _Atomic(int)*) {}
+#define SPACE(n) __attribute__((address_space(n)))
+__global__ void spaces(SPACE(1) int*, SPACE(3) const float*, SPACE(1) const Cell*, SPACE(1) Cell*,
+                       SPACE(1) int* SPACE(4)*, SPACE(3) const float*, Cell*) {}
 __global__ void standard(std::byte*, const std::byte*) {}
 namespace grid {
 __global__ void grid(Mesh*, Bits, Axis, const Mesh*) {}
