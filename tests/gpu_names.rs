@@ -141,6 +141,8 @@ fn openmp() {
         __omp_offloading_fe00_99_c_l3_l11_1 | offload-entry | c_l3 | fe00_99 | c_l3 [target line 11 #1, tu fe00_99]
         .__omp_offloading_fe00_99__Z1fv_l8.region_id | offload-data | f | fe00_99 | f() [target line 8, tu fe00_99] [region id]
         __omp_offloading_fe00_99_main_l8_debug___omp_outlined | outlined | main | fe00_99 | main [target line 8, tu fe00_99] [debug] [device outlined]
+        __omp_outlined___debug__1 | outlined | | | __omp_outlined___debug__1 [outlined]
+        .omp.reduction.reduction_func.7 | plain | | | .omp.reduction.reduction_func [reduction] (.7)
         main.omp_outlined.1 | outlined | main | | main [outlined] (.1)
         .offloading.entry._Z1fv | offload-record | f | | f() [offload record]
         my_exec_mode | plain | my_exec_mode | | my_exec_mode
