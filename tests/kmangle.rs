@@ -142,3 +142,9 @@ fn wrong_usage_exits_with_2() {
         assert_eq!((code, stdout.as_str(), stderr.is_empty()), (2, "", false), "{arguments:?}");
     }
 }
+
+#[test]
+fn a_limit_names_its_flag() {
+    let (code, _, error) = run(&["--max-depth=4", "_Z1fPPPPPPi"], "");
+    assert!(code == 1 && error.contains("(--max-depth raises it)"), "{error}");
+}

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use kmangle::Limits;
+use kmangle::{ErrorKind, Limits};
 
 use super::Fatal;
 
@@ -31,6 +31,17 @@ pub struct LimitArgs {
 impl LimitArgs {
     /// The most that `--max-depth` takes: the stack for it must be one that can be had.
     pub const DEEPEST: u32 = 1 << 16;
+
+    /// What to add to the message of an error, if a flag would have let the symbol through.
+    pub fn remedy(kind: ErrorKind) -> &'static str {
+        match kind {
+            ErrorKind::InputLimit => " (--max-input raises it)",
+            ErrorKind::OutputLimit => " (--max-output raises it)",
+            ErrorKind::DepthLimit => " (--max-depth raises it)",
+            ErrorKind::StepLimit => " (--max-steps raises it)",
+            _ => "",
+        }
+    }
 
     /// Ample for a debug build too. Only the pages that are touched cost memory.
     const STACK_PER_LEVEL: usize = 16 << 10;

@@ -2,10 +2,10 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use kmangle::{Demangler, Error, ErrorKind};
+use kmangle::{Demangler, Error};
 
 use crate::args::{Args, Format};
-use crate::common::{Diagnostic, printable};
+use crate::common::{Diagnostic, LimitArgs, printable};
 use crate::json;
 
 /// What is printed for a symbol.
@@ -69,13 +69,7 @@ impl Answerer {
 
 /// Says on standard error why `symbol`, from `line` of the input, could not be read.
 pub fn report(line: Option<u64>, symbol: &[u8], error: Error) {
-    let flag = match error.kind() {
-        ErrorKind::InputLimit => " (--max-input raises it)",
-        ErrorKind::OutputLimit => " (--max-output raises it)",
-        ErrorKind::DepthLimit => " (--max-depth raises it)",
-        ErrorKind::StepLimit => " (--max-steps raises it)",
-        _ => "",
-    };
+    let flag = LimitArgs::remedy(error.kind());
     let diagnostic = Diagnostic::error(format_args!("{error}{flag}"));
     let diagnostic = diagnostic.pointing(symbol.trim_ascii(), error.offset());
     match line {

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::Path;
 
-use kmangle::{MangleError, Mangled, Role};
+use kmangle::{MangleError, MangleErrorKind, Mangled, Role};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::args::Args;
-use crate::common::{Diagnostic, Fatal, Outcome, Stdout, printable, write_json};
+use crate::common::{Diagnostic, Fatal, LimitArgs, Outcome, Stdout, printable, write_json};
 
 type Answer = Result<Mangled, MangleError>;
 
@@ -165,7 +165,11 @@ impl Reporter {
 
 /// The message of `error`, with a caret under its place in `lines`.
 fn pointing(error: &MangleError, lines: &[&str]) -> Diagnostic {
-    let diagnostic = Diagnostic::error(error.message());
+    let remedy = match error.kind() {
+        MangleErrorKind::Symbol(kind) => LimitArgs::remedy(kind),
+        _ => "",
+    };
+    let diagnostic = Diagnostic::error(format_args!("{}{remedy}", error.message()));
     let in_declaration = error.line_and_column().and_then(|(line, column)| {
         let text = *lines.get((line as usize).checked_sub(1)?)?;
         let mut rest = text.chars();
