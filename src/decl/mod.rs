@@ -43,6 +43,18 @@ pub(crate) struct Settings {
     pub limits: Limits,
 }
 
+impl Settings {
+    /// The target whose integer types are used. OpenCL's are the same on Windows as elsewhere.
+    fn data_model(&self) -> Target {
+        match self.language {
+            Language::OpenCl if self.target.is_windows() => {
+                Target { system: target::System::Linux, ..self.target }
+            }
+            _ => self.target,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Function,

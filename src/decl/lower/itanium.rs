@@ -1,4 +1,4 @@
-//! Entities and types as an Itanium tree, the way that clang 22 has them.
+//! Entities and names as an Itanium tree, the way that clang 22 has them.
 
 use alloc::format;
 use alloc::string::String;
@@ -6,11 +6,12 @@ use alloc::vec::Vec;
 
 use hashbrown::HashMap;
 
+use super::itanium_aliases::Sugar;
+use super::itanium_types::this_qualifiers;
 use super::{Request, encoded, unsupported};
 use crate::decl::error::{Outcome, refuse};
 use crate::decl::lex::Name;
-use crate::decl::model::{self, *};
-use crate::decl::target::Arch;
+use crate::decl::model::*;
 use crate::decl::{Side, Unit, Variant};
 use crate::itanium::tables::{self, Abbreviation};
 use crate::itanium::tree::{self, Id, Node};
@@ -20,23 +21,46 @@ use crate::support::{self, Span};
 pub(super) struct Lowering<'a> {
     pub unit: &'a mut Unit,
     pub tree: Tree,
-    side: Side,
+    pub side: Side,
     /// How many lists of function parameters are open.
     pub prototypes: u32,
-    types: HashMap<(Term, u32), Id>,
+    pub types: HashMap<(Term, u32), Id>,
+    /// The twin that each namespace was first spelled as.
+    namespaces: HashMap<ScopeId, ScopeId>,
+    homonyms: HashMap<ScopeId, Id>,
+    templates: HashMap<TemplateId, Id>,
+    pub sugar: Sugar,
 }
 
 pub(super) fn encode(unit: &mut Unit, entity: Entity, request: Request<'_>) -> Outcome<String> {
+    let (symbol, sugar) = encode_with(unit, entity, request, Sugar::Absent)?;
+    if sugar == Sugar::Shared && encode_with(unit, entity, request, Sugar::Distinct)?.0 != symbol {
+        return Err(unsupported("the spelling of an alias that drops a template parameter"));
+    }
+    Ok(symbol)
+}
+
+fn encode_with(
+    unit: &mut Unit,
+    entity: Entity,
+    request: Request<'_>,
+    sugar: Sugar,
+) -> Outcome<(String, Sugar)> {
     let mut lowering = Lowering {
         unit,
         tree: Tree::default(),
         side: request.side,
         prototypes: 0,
         types: HashMap::new(),
+        namespaces: HashMap::new(),
+        homonyms: HashMap::new(),
+        templates: HashMap::new(),
+        sugar,
     };
     let root = lowering.entity(entity, request.variant, request.prefix)?;
-    let Lowering { unit, tree, .. } = lowering;
+    let Lowering { unit, tree, sugar, .. } = lowering;
     encoded(unit, |output| Encoder::default().encode(&tree, root, &unit.settings.limits, output))
+        .map(|symbol| (symbol, sugar))
 }
 
 impl Lowering<'_> {
@@ -162,7 +186,11 @@ impl Lowering<'_> {
                 Node::Constructor { class: self.scope(scope)?, variant, inherited: None }
             }
             FunctionName::Destructor => Node::Destructor { class: self.scope(scope)?, variant },
-            FunctionName::Conversion(ty) => Node::Conversion(self.ty(ty)?),
+            FunctionName::Conversion(ty) => {
+                // What is lowered first decides a spelling, and the class comes first.
+                self.scope(scope)?;
+                Node::Conversion(self.ty(ty)?)
+            }
             FunctionName::LiteralOperator(suffix) => {
                 Node::LiteralOperator(self.identifier(&suffix))
             }
@@ -210,7 +238,7 @@ impl Lowering<'_> {
                 },
             };
             let declaration = (!is_evident).then(|| self.declaration(parameter)).transpose()?;
-            let argument = self.argument(term)?;
+            let argument = self.exact_argument(term)?;
             items.push(declaration.map_or(Ok(argument), |declaration| {
                 self.add(Node::Declared { declaration, argument })
             })?);
@@ -237,7 +265,7 @@ impl Lowering<'_> {
         if parameter.pack { self.add(Node::PackParam(declaration)) } else { Ok(declaration) }
     }
 
-    fn parameters(&mut self, signature: &Signature) -> Outcome<support::List> {
+    pub fn parameters(&mut self, signature: &Signature) -> Outcome<support::List> {
         self.prototypes += 1;
         let mut params =
             signature.params.iter().map(|&param| self.ty(param)).collect::<Outcome<Vec<_>>>()?;
@@ -263,7 +291,20 @@ impl Lowering<'_> {
         self.add(Node::Nested { scope, name })
     }
 
-    fn scope(&mut self, id: ScopeId) -> Outcome<Id> {
+    pub fn scope(&mut self, id: ScopeId) -> Outcome<Id> {
+        let id = *self.namespaces.entry(self.unit.original(id)).or_insert(id);
+        if let Some(&known) = self.homonyms.get(&id) {
+            return Ok(known);
+        }
+        let name = self.scope_name(id)?;
+        if self.unit.scopes[id].is_homonym {
+            self.tree.keep_distinct(name);
+            self.homonyms.insert(id, name);
+        }
+        Ok(name)
+    }
+
+    fn scope_name(&mut self, id: ScopeId) -> Outcome<Id> {
         if self.unit.is_std(id) {
             return self.add(Node::Std(Abbreviation::Std));
         }
@@ -279,9 +320,9 @@ impl Lowering<'_> {
             self.unit.linkage_name(id)?
         };
         self.nested(|this| match instance {
-            Some((template, args)) => {
-                this.template(template).and_then(|name| this.with_arguments(name, Some(&args)))
-            }
+            Some((template, args)) => this
+                .template(template, true)
+                .and_then(|name| this.with_arguments(name, Some(&args))),
             None => {
                 let name = this.identifier(&name);
                 this.member(parent, name, tags)
@@ -289,10 +330,23 @@ impl Lowering<'_> {
         })
     }
 
-    pub fn template(&mut self, id: TemplateId) -> Outcome<Id> {
+    /// A template has its ABI tags if it `is_applied` where it is first spelled.
+    pub fn template(&mut self, id: TemplateId, is_applied: bool) -> Outcome<Id> {
+        if !self.templates.contains_key(&id) {
+            let name = self.template_name(id, is_applied)?;
+            self.templates.insert(id, name);
+        }
+        Ok(self.templates[&id])
+    }
+
+    fn template_name(&mut self, id: TemplateId, is_applied: bool) -> Outcome<Id> {
         let Template { name, scope, abi_tags, .. } = &self.unit.templates[id];
-        let (name, scope, tags) = (name.clone(), *scope, abi_tags.clone());
+        let (name, scope, tags) =
+            (name.clone(), *scope, if is_applied { abi_tags.clone() } else { Vec::new() });
         match &*name {
+            "__by_release" => {
+                Err(unsupported("a trait that each release of libc++ defines in its own way"))
+            }
             "allocator" if self.unit.is_std(scope) => self.add(Node::Std(Abbreviation::Allocator)),
             "basic_string" if self.unit.is_std(scope) => {
                 self.add(Node::Std(Abbreviation::BasicString))
@@ -325,215 +379,4 @@ impl Lowering<'_> {
             _ => None,
         }
     }
-
-    /// A type is spelled throughout as it was first.
-    pub fn ty(&mut self, term: Term) -> Outcome<Id> {
-        let term = self.unit.canonical(term);
-        let prototypes = if self.unit.is_dependent(term) { self.prototypes } else { 0 };
-        let key = (self.unit.without_spellings(term)?, prototypes);
-        if let Some(&id) = self.types.get(&key) {
-            return Ok(id);
-        }
-        let id = self.nested(|this| this.new_type(term))?;
-        self.types.insert(key, id);
-        Ok(id)
-    }
-
-    fn new_type(&mut self, term: Term) -> Outcome<Id> {
-        let node = match self.unit.form(term).clone() {
-            Form::Builtin(builtin) => self.builtin(builtin),
-            Form::Tag(scope) => return self.scope(scope),
-            Form::Qualified(inner, qualifiers) => return self.qualified(inner, qualifiers),
-            Form::Pointer(pointee) => Node::Pointer(self.ty(pointee)?),
-            Form::Reference(inner, kind) => {
-                Node::Reference { inner: self.ty(inner)?, rvalue: kind == Reference::Rvalue }
-            }
-            Form::MemberPointer { class, member } => {
-                Node::MemberPointer { class: self.ty(class)?, member: self.ty(member)? }
-            }
-            Form::Array(element, bound) => Node::Array {
-                size: bound.map(|bound| self.extent(bound)).transpose()?,
-                element: self.ty(element)?,
-            },
-            Form::Function(signature) => return self.function_type(&signature),
-            Form::Auto { decltype: false } => Node::Builtin(tables::Builtin::Auto),
-            Form::Auto { decltype: true } => Node::Builtin(tables::Builtin::DecltypeAuto),
-            Form::Guarded(meaning, _) => return self.ty(meaning),
-            Form::Expansion(pattern) => Node::Expansion(self.ty(pattern)?),
-            form @ (Form::Vector(..)
-            | Form::Complex(_)
-            | Form::Atomic(_)
-            | Form::BlockPointer(_)
-            | Form::BitInt { .. }
-            | Form::Pipe { .. }
-            | Form::Opaque(_)) => {
-                return self.extended_type(form);
-            }
-            form => return self.dependent_type(form),
-        };
-        self.add(node)
-    }
-
-    fn extended_type(&mut self, form: Form) -> Outcome<Id> {
-        let node = match form {
-            Form::Vector(element, lanes, _) => Node::Vector {
-                size: self.number(lanes.into())?,
-                element: self.ty(element)?,
-                underscored: false,
-            },
-            Form::Complex(inner) => Node::Complex { inner: self.ty(inner)?, imaginary: false },
-            Form::Atomic(inner) => {
-                return self.ty(inner).and_then(|inner| self.vendor_qualified(inner, "_Atomic"));
-            }
-            Form::BlockPointer(inner) => {
-                return self
-                    .ty(inner)
-                    .and_then(|inner| self.vendor_qualified(inner, "block_pointer"));
-            }
-            Form::BitInt { bits, signed } => {
-                Node::BitInt { size: self.number(bits.into())?, signed }
-            }
-            Form::Opaque(name) => return Ok(self.identifier(&name)),
-            _ => {
-                // Pipes of all types are spelled alike, but only equal ones share a substitution.
-                let pipe = self.identifier("ocl_pipe");
-                self.tree.keep_distinct(pipe);
-                return Ok(pipe);
-            }
-        };
-        self.add(node)
-    }
-
-    fn number(&mut self, number: i128) -> Outcome<Id> {
-        let digits = self.text(itoa::Buffer::new().format(number));
-        self.add(Node::Verbatim(digits))
-    }
-
-    fn extent(&mut self, bound: Term) -> Outcome<Id> {
-        match *self.unit.form(bound) {
-            Form::Integer(_, length) => self.number(length),
-            _ => self.expression(bound),
-        }
-    }
-
-    fn vendor_qualified(&mut self, inner: Id, name: &str) -> Outcome<Id> {
-        let vendor = self.identifier(name);
-        let vendor = self.tree.arena.add_list(&[vendor]);
-        self.add(Node::Qualified { inner, qualifiers: tree::Qualifiers::NONE, vendor })
-    }
-
-    fn qualified(&mut self, inner: Term, qualifiers: model::Qualifiers) -> Outcome<Id> {
-        let inner = self.ty(inner)?;
-        let unaligned = qualifiers.has(Qualifiers::UNALIGNED).then(|| "__unaligned".into());
-        let names = qualifiers
-            .space
-            .and_then(|space| self.address_space(space))
-            .into_iter()
-            .chain(unaligned);
-        let vendor: Vec<Id> = names.map(|name| self.identifier(&name)).collect();
-        let vendor = self.tree.arena.add_list(&vendor);
-        if qualifiers.bits() == 0 && vendor.is_empty() {
-            // An address space that has no spelling still makes a type of its own.
-            let unspelled =
-                self.add(Node::Qualified { inner, qualifiers: tree::Qualifiers::NONE, vendor })?;
-            self.tree.keep_distinct(unspelled);
-            return Ok(unspelled);
-        }
-        self.add(Node::Qualified { inner, qualifiers: cv(qualifiers), vendor })
-    }
-
-    fn address_space(&self, space: AddressSpace) -> Option<String> {
-        use AddressSpace::*;
-        let number = match (space, self.unit.settings.target.arch) {
-            (Numbered(number), _) => number,
-            (_, Arch::X86 | Arch::X86_64 | Arch::Aarch64) => {
-                return Some(format!("CL{}", space.name()));
-            }
-            (Global, _) => 1,
-            (Local, _) => 3,
-            (Constant, Arch::Spir64) => 2,
-            (Constant, _) | (Generic, Arch::Spir64) => 4,
-            (Private, Arch::Amdgcn) => 5,
-            (Private | Generic, _) => return None,
-        };
-        Some(format!("AS{number}"))
-    }
-
-    fn function_type(&mut self, signature: &Signature) -> Outcome<Id> {
-        let exceptions = match signature.noexcept.map(|term| (term, self.unit.form(term))) {
-            None => None,
-            Some((_, Form::Integer(..))) => Some(self.add(Node::Noexcept(None))?),
-            Some((condition, _)) => Some(
-                self.expression(condition)
-                    .and_then(|condition| self.add(Node::Noexcept(Some(condition))))?,
-            ),
-        };
-        let (result, params) = (self.ty(signature.result)?, self.parameters(signature)?);
-        let function = self.add(Node::FunctionType {
-            result,
-            params,
-            qualifiers: this_qualifiers(signature),
-            exceptions,
-        })?;
-        let convention = match signature.convention.filter(|_| self.side == Side::Host) {
-            Some(Convention::Stdcall) => "stdcall",
-            Some(Convention::Fastcall) => "fastcall",
-            Some(Convention::Vectorcall) => {
-                return Err(unsupported("a `__vectorcall` function type"));
-            }
-            _ => return Ok(function),
-        };
-        self.vendor_qualified(function, convention)
-            .and_then(|function| self.add(Node::WithConvention(function)))
-    }
-
-    fn builtin(&mut self, builtin: Builtin) -> Node {
-        use tables::Builtin as Code;
-        Node::Builtin(match builtin {
-            Builtin::Float16 => return Node::SizedFloat { bits: self.text("16"), extended: false },
-            Builtin::BFloat16
-                if self.unit.settings.target.arch == Arch::Aarch64 && self.side == Side::Host =>
-            {
-                Code::VendorBFloat16
-            }
-            Builtin::BFloat16 => Code::BFloat16,
-            Builtin::Void => Code::Void,
-            Builtin::Bool => Code::Bool,
-            Builtin::Char => Code::Char,
-            Builtin::SignedChar => Code::SignedChar,
-            Builtin::UnsignedChar => Code::UnsignedChar,
-            Builtin::Short => Code::Short,
-            Builtin::UnsignedShort => Code::UnsignedShort,
-            Builtin::Int => Code::Int,
-            Builtin::UnsignedInt => Code::UnsignedInt,
-            Builtin::Long => Code::Long,
-            Builtin::UnsignedLong => Code::UnsignedLong,
-            Builtin::LongLong => Code::LongLong,
-            Builtin::UnsignedLongLong => Code::UnsignedLongLong,
-            Builtin::Int128 => Code::Int128,
-            Builtin::UnsignedInt128 => Code::UnsignedInt128,
-            Builtin::WideChar => Code::WChar,
-            Builtin::Char8 => Code::Char8,
-            Builtin::Char16 => Code::Char16,
-            Builtin::Char32 => Code::Char32,
-            Builtin::Half => Code::Half,
-            Builtin::Float => Code::Float,
-            Builtin::Double => Code::Double,
-            Builtin::LongDouble => Code::LongDouble,
-            Builtin::Float128 => Code::Float128,
-            Builtin::Nullptr => Code::Nullptr,
-        })
-    }
-}
-
-pub(super) fn cv(qualifiers: model::Qualifiers) -> tree::Qualifiers {
-    tree::Qualifiers::CONST.when(qualifiers.has(Qualifiers::CONST))
-        | tree::Qualifiers::VOLATILE.when(qualifiers.has(Qualifiers::VOLATILE))
-        | tree::Qualifiers::RESTRICT.when(qualifiers.has(Qualifiers::RESTRICT))
-}
-
-fn this_qualifiers(signature: &Signature) -> tree::Qualifiers {
-    cv(signature.this)
-        | tree::Qualifiers::LVALUE.when(signature.reference == Some(Reference::Lvalue))
-        | tree::Qualifiers::RVALUE.when(signature.reference == Some(Reference::Rvalue))
 }

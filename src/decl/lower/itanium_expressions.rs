@@ -3,7 +3,8 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use super::itanium::{Lowering, cv};
+use super::itanium::Lowering;
+use super::itanium_types::cv;
 use super::operators::itanium as operator;
 use super::unsupported;
 use crate::decl::Variant;
@@ -21,15 +22,41 @@ impl Lowering<'_> {
                 self.add(Node::Pack { items, old_spelling: false })
             }
             (Form::Null(ty), _) => self.literal(ty, "0"),
-            (_, Sort::Value) => {
-                let expression = self.expression(term)?;
-                match self.tree[expression] {
-                    Node::Literal { .. } | Node::External { .. } => Ok(expression),
-                    _ => self.add(Node::ExpressionArg(expression)),
-                }
-            }
+            (Form::Cast(Cast::Qualifying, _, operands), _) => self.value_argument(operands[0]),
+            (_, Sort::Value) => self.value_argument(term),
             _ => self.ty(term),
         }
+    }
+
+    /// A function template's argument, which spells a conversion since templates can be overloaded.
+    pub fn exact_argument(&mut self, term: Term) -> Outcome<Id> {
+        match self.unit.form(term).clone() {
+            Form::Pack(items) => {
+                let items = self.nested(|this| this.list(&items, Self::exact_argument))?;
+                self.add(Node::Pack { items, old_spelling: false })
+            }
+            Form::Cast(Cast::Qualifying, ..) => self.value_argument(term),
+            _ => self.argument(term),
+        }
+    }
+
+    fn value_argument(&mut self, term: Term) -> Outcome<Id> {
+        let expression = self.expression(term)?;
+        match self.tree[expression] {
+            Node::Literal { .. } | Node::External { .. } => Ok(expression),
+            _ => self.add(Node::ExpressionArg(expression)),
+        }
+    }
+
+    /// The address of an array's first element, where `pointer` is its type.
+    fn first_element(&mut self, pointer: Term, array: Term) -> Outcome<Id> {
+        let Form::Pointer(element) = *self.unit.form(pointer) else {
+            return Err(unsupported("this address"));
+        };
+        let operands =
+            [self.ty(element)?, self.expression(array)?, self.add(Node::Verbatim(Span::EMPTY))?];
+        let element = self.operation(Operator::Subobject, &operands)?;
+        self.operation(Operator::AddressOf, &[element])
     }
 
     pub fn dependent_type(&mut self, form: Form) -> Outcome<Id> {
@@ -37,9 +64,13 @@ impl Lowering<'_> {
             Form::Parameter { index: index @ ..0x1000_0000, .. } => {
                 self.add(Node::TemplateParam { level: 0, index, in_constraint: false })
             }
-            Form::Template(id) => self.template(id),
+            Form::Template(id) => self.template(id, false),
             Form::Applied(template, args) => {
-                self.ty(template).and_then(|name| self.with_arguments(name, Some(&args)))
+                let name = match *self.unit.form(template) {
+                    Form::Template(id) => self.template(id, true)?,
+                    _ => self.ty(template)?,
+                };
+                self.with_arguments(name, Some(&args))
             }
             Form::Member { of, name, args, .. } => {
                 let (scope, name) = (self.ty(of)?, self.identifier(&name));
@@ -98,6 +129,9 @@ impl Lowering<'_> {
             }
             form @ Form::Parameter { .. } => self.dependent_type(form),
             Form::Unary("()", operand) => self.expression(operand),
+            Form::Unary("!", operand) => self
+                .condition(operand)
+                .and_then(|operand| self.apply(Operator::Not, None, &[operand])),
             Form::Unary(symbol, operand) => self.apply(operator(symbol, true)?, None, &[operand]),
             Form::Binary(symbol, left, right) => {
                 let operands =
@@ -105,16 +139,34 @@ impl Lowering<'_> {
                 self.apply(operator(symbol, false)?, None, &operands)
             }
             Form::Conditional(test, then, otherwise) => {
-                self.apply(Operator::Conditional, None, &[test, then, otherwise])
+                let mut operands = [test, then, otherwise];
+                if !self.unit.is_type_dependent(term)? {
+                    operands = [
+                        self.condition(test)?,
+                        self.converted(":", then, otherwise)?,
+                        self.converted(":", otherwise, then)?,
+                    ];
+                }
+                self.apply(Operator::Conditional, None, &operands)
             }
             Form::Expansion(pattern) => self.apply(Operator::Expansion, None, &[pattern]),
             Form::Cast(kind, ty, operands) => {
                 let operator = match (kind, operands.len()) {
+                    (Cast::Decay, _) => return self.first_element(ty, operands[0]),
+                    (Cast::Implicit, _) => return self.expression(operands[0]),
+                    (Cast::Counted, _) => {
+                        return Err(unsupported("the size of another template's pack"));
+                    }
+                    (Cast::Qualifying, _) => Operator::Cast,
                     (Cast::Static, _) => Operator::StaticCast,
                     (Cast::Braces, _) => Operator::TypedBraces,
                     (Cast::Plain, 1) if !self.unit.is_expansion(operands[0]) => Operator::Cast,
                     (Cast::Plain, _) => Operator::ListCast,
                 };
+                let operands = operands
+                    .iter()
+                    .map(|&operand| self.measure_as(operand, ty))
+                    .collect::<Outcome<Vec<_>>>()?;
                 self.ty(ty).and_then(|ty| self.apply(operator, Some(ty), &operands))
             }
             Form::Measure(measure, operand) => self.measure(term, measure, operand),
@@ -153,23 +205,38 @@ impl Lowering<'_> {
         self.add(Node::External { entity, underscore: true })
     }
 
-    /// A `sizeof` that is known is written as a literal, of the type that `symbol` converts it to.
+    fn is_known_measure(&self, operand: Term) -> bool {
+        matches!(self.unit.form(operand), Form::Measure(..)) && !self.unit.is_dependent(operand)
+    }
+
+    /// A `sizeof` that is known is written as a literal, of the type that it is converted to.
+    fn measure_as(&mut self, operand: Term, ty: Term) -> Outcome<Term> {
+        if !self.is_known_measure(operand) || self.unit.integer_type(ty).is_none() {
+            return Ok(operand);
+        }
+        let size = self.unit.evaluate(operand)?.value;
+        let size = if self.unit.is_builtin(ty, Builtin::Bool) { 1 } else { size };
+        self.unit.term(Form::Integer(self.unit.unqualified(ty), size))
+    }
+
+    fn condition(&mut self, operand: Term) -> Outcome<Term> {
+        self.unit.builtin(Builtin::Bool).and_then(|ty| self.measure_as(operand, ty))
+    }
+
+    /// An operand of `symbol`, as that converts it.
     fn converted(&mut self, symbol: &str, operand: Term, other: Term) -> Outcome<Term> {
-        let is_known = matches!(self.unit.form(operand), Form::Measure(..))
-            && !self.unit.is_dependent(operand);
-        if !is_known
+        if !self.is_known_measure(operand)
             || matches!(symbol, "<<" | ">>" | "," | "[]")
             || self.unit.is_type_dependent(other)?
         {
             return Ok(operand);
         }
-        let (size, other) = (self.unit.evaluate(operand)?, self.unit.type_of(other)?);
-        match symbol {
-            "&&" | "||" => Err(unsupported("a `sizeof` as a condition")),
-            _ => self
-                .unit
-                .integer(self.unit.common_type(size.ty, self.unit.referent(other))?, size.value),
+        if let "&&" | "||" = symbol {
+            return self.condition(operand);
         }
+        let (own, other) = (self.unit.type_of(operand)?, self.unit.type_of(other)?);
+        let common = self.unit.common_type(own, self.unit.referent(other))?;
+        self.unit.builtin(common).and_then(|ty| self.measure_as(operand, ty))
     }
 
     fn measure(&mut self, term: Term, measure: Measure, operand: Term) -> Outcome<Id> {
@@ -218,11 +285,17 @@ impl Lowering<'_> {
 
     /// A call names its function by symbol once that is known, and as written until then.
     fn call(&mut self, call: Term, callee: Term, args: &[Term]) -> Outcome<Id> {
+        let mut args = args.to_vec();
         let callee = match self.unit.form(callee).clone() {
-            Form::Spelled { .. } if !self.unit.is_type_dependent(call)? => self
-                .unit
-                .resolve(callee, args)
-                .and_then(|id| self.external(Entity::Function(id)))?,
+            Form::Spelled { .. } if !self.unit.is_type_dependent(call)? => {
+                let id = self.unit.resolve(callee, &args)?;
+                for (argument, &ty) in
+                    args.iter_mut().zip(&*self.unit.function_signature(id)?.params)
+                {
+                    *argument = self.measure_as(*argument, ty)?;
+                }
+                self.external(Entity::Function(id))?
+            }
             // One plain function that is named with a qualifier is known whatever its arguments.
             Form::Spelled { meaning, global, levels } => match self.unit.form(meaning) {
                 Form::Functions(functions, None)
@@ -239,7 +312,7 @@ impl Lowering<'_> {
             },
             _ => self.expression(callee)?,
         };
-        self.apply(Operator::Call, Some(callee), args)
+        self.apply(Operator::Call, Some(callee), &args)
     }
 
     fn function_parameter(&mut self, level: u32, index: u32, ty: Term) -> Outcome<Id> {

@@ -1,8 +1,11 @@
 //! From an entity to its symbol: which names are mangled at all, and what the platform adds.
 
 mod itanium;
+mod itanium_aliases;
 mod itanium_expressions;
+mod itanium_types;
 mod msvc;
+mod msvc_arguments;
 mod msvc_types;
 mod operators;
 

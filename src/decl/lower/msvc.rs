@@ -1,4 +1,4 @@
-//! Entities, names and template arguments as a Microsoft tree, the way that clang 22 has them.
+//! Entities and names as a Microsoft tree, the way that clang 22 has them.
 
 use alloc::format;
 use alloc::string::String;
@@ -6,13 +6,13 @@ use alloc::vec::Vec;
 
 use hashbrown::HashMap;
 
-use super::{Request, encoded, unsupported};
-use crate::decl::error::{Fault, Outcome, fault, refuse};
+use super::{Request, encoded};
+use crate::decl::error::{Outcome, fault, refuse};
 use crate::decl::model::*;
 use crate::decl::{Unit, Variant};
 use crate::msvc::tables::{self, Operator};
 use crate::msvc::tree::{
-    self, Dispatch, FunctionClass, Marks, Node, NodeId, PackMark, Path, PointerKind, Quals, Storage,
+    self, Dispatch, FunctionClass, Marks, Node, NodeId, Path, PointerKind, Quals, Storage,
 };
 use crate::msvc::{Encoder, Tree};
 use crate::support;
@@ -81,7 +81,7 @@ impl Lowering<'_> {
         })
     }
 
-    fn function(&mut self, id: FunctionId, variant: Variant, prefix: &str) -> Outcome<NodeId> {
+    pub fn function(&mut self, id: FunctionId, variant: Variant, prefix: &str) -> Outcome<NodeId> {
         let function = self.unit.functions[id].clone();
         if function.lacks_result {
             refuse!(Unknown, "an MSVC symbol needs the return type");
@@ -176,7 +176,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn variable(&mut self, id: VariableId) -> Outcome<NodeId> {
+    pub fn variable(&mut self, id: VariableId) -> Outcome<NodeId> {
         let Variable { name, scope, instance, ty, .. } = self.unit.variables[id].clone();
         if ty.is_none() {
             refuse!(Unknown, "an MSVC symbol needs the variable's type");
@@ -237,95 +237,4 @@ impl Lowering<'_> {
         self.pieces.insert(scope, piece);
         Ok(piece)
     }
-
-    fn instance(
-        &mut self,
-        name: NodeId,
-        parameters: &[Parameter],
-        args: &[Term],
-    ) -> Outcome<NodeId> {
-        let outer = core::mem::take(&mut self.parameters);
-        let (mut items, mut follows_pack) = (Vec::new(), false);
-        for (parameter, &argument) in parameters.iter().zip(args) {
-            if parameter.pack && follows_pack {
-                items.push(self.add(Node::PackMark(PackMark::Boundary))?);
-            }
-            follows_pack = parameter.pack;
-            let elements = self.unit.flattened(&[argument]);
-            if elements.is_empty() {
-                let mark = if parameter.sort() == Sort::Value {
-                    PackMark::NoValues
-                } else {
-                    PackMark::NoTypes
-                };
-                items.push(self.add(Node::PackMark(mark))?);
-            }
-            for element in elements {
-                items.push(self.nested(|this| this.argument(element, parameter))?);
-            }
-        }
-        self.parameters = outer;
-        let args = self.list(&items);
-        self.add(Node::Template { name, args })
-    }
-
-    fn argument(&mut self, argument: Term, parameter: &Parameter) -> Outcome<NodeId> {
-        let (ty, value) = match *self.unit.form(argument) {
-            Form::Template(id) => return self.template_argument(id),
-            // Every integer is taken for a signed one of 64 bits.
-            Form::Integer(ty, value) => (ty, self.integer((value as i64).into())?),
-            Form::Null(ty) if !matches!(self.unit.form(ty), Form::MemberPointer { .. }) => {
-                (ty, self.integer(0)?)
-            }
-            Form::Unary("&", target) => (self.unit.type_of(argument)?, self.address(target)?),
-            Form::Variable(_) | Form::Functions(..) => {
-                (self.unit.type_of(argument)?, self.address(argument)?)
-            }
-            Form::Null(_) => return Err(unsupported("a null pointer to a member")),
-            _ => return self.escaped(argument),
-        };
-        match parameter.kind {
-            ParameterKind::Value(declared) if self.unit.has_placeholder(declared)? => {
-                self.ty(ty).and_then(|ty| self.add(Node::Typed { ty, value }))
-            }
-            _ => Ok(value),
-        }
-    }
-
-    pub fn integer(&mut self, value: i128) -> Outcome<NodeId> {
-        self.add(Node::Integer { negative: value < 0, magnitude: value.unsigned_abs() as u64 })
-    }
-
-    fn address(&mut self, target: Term) -> Outcome<NodeId> {
-        let symbol = match self.unit.entity_of(target).map_err(|_| by_layout())? {
-            entity if self.unit.linkage(entity).extern_c => {
-                return Err(unsupported("the address of a C name"));
-            }
-            Entity::Variable(id) => self.variable(id)?,
-            Entity::Function(id) => {
-                let Function { scope, kernel, .. } = self.unit.functions[id];
-                let is_simple = self.unit.scopes[scope].bases.is_empty()
-                    && self.unit.scopes[scope].unread.is_none();
-                if self.unit.has_this(id) && (!is_simple || self.unit.is_virtual(id)?) {
-                    return Err(by_layout());
-                }
-                self.function(id, Variant::Only, if kernel { "__device_stub__" } else { "" })?
-            }
-        };
-        self.add(Node::Address(symbol))
-    }
-
-    fn template_argument(&mut self, id: TemplateId) -> Outcome<NodeId> {
-        let Template { name, scope, kind, .. } = self.unit.templates[id].clone();
-        let name = self.identifier(&name);
-        let path = self.path(name, scope)?;
-        self.add(match kind {
-            TemplateKind::Class(key) => Node::Tag { kind: super::msvc_types::tag_kind(key), path },
-            _ => Node::Alias(path),
-        })
-    }
-}
-
-fn by_layout() -> Fault {
-    unsupported("the layout of a class, for a pointer to its member")
 }

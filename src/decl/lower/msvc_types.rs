@@ -118,6 +118,12 @@ impl Lowering<'_> {
 
     /// An array is passed as a constant pointer, yet is not the same type as one.
     fn parameter(&mut self, written: Term) -> Outcome<NodeId> {
+        let mut qualifiers = self.unit.split(written).1;
+        // Every OpenCL parameter is `private`, whether or not it says so.
+        let written = match qualifiers.space.take() {
+            Some(AddressSpace::Private) => self.unit.requalified(written, qualifiers)?,
+            _ => written,
+        };
         let canonical = self.unit.canonical(written);
         let (identity, passed) = match *self.unit.form(written) {
             Form::Array(element, _) => {
@@ -299,7 +305,13 @@ impl Lowering<'_> {
                 ("ocl_pipe", Vec::from([self.escaped(element)?, self.integer(reads.into())?]))
             }
             Form::Opaque(name) => {
-                let pointee = self.global_tag(TagKind::Struct, &name)?;
+                // An image's name is never referred back to.
+                let text = self.tree.text.add(name.as_bytes());
+                let is_image = name.starts_with("ocl_image");
+                let name =
+                    self.add(if is_image { Node::Label(text) } else { Node::Identifier(text) })?;
+                let path = self.list(&[name]);
+                let pointee = self.add(Node::Tag { kind: TagKind::Struct, path })?;
                 let (kind, quals) = (PointerKind::Pointer, Quals::NONE);
                 return self.add(Node::Pointer {
                     kind,

@@ -118,6 +118,8 @@ pub(crate) struct Variable {
     pub(in crate::decl) instance: Option<(TemplateId, List)>,
     /// Whether it is a data member that is not static.
     pub(in crate::decl) field: bool,
+    /// Which of its class's fields it is.
+    pub(in crate::decl) position: usize,
     pub(in crate::decl) initializer: Initializer,
     /// Whether it is the data that a compiler makes for `ty`, such as its virtual table.
     pub(in crate::decl) special: Option<Special>,
@@ -139,6 +141,7 @@ impl Variable {
             space,
             instance: None,
             field: false,
+            position: 0,
             initializer,
             special: None,
         }

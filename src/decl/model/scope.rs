@@ -63,6 +63,11 @@ pub(in crate::decl) struct Scope {
     pub inline: bool,
     pub inline_namespaces: Vec<ScopeId>,
     pub using_directives: Vec<ScopeId>,
+    /// The scopes that are this same namespace, first the oldest, if there are several. One that
+    /// is reopened from outside its inline namespace has, for clang, that place in symbols.
+    pub twins: Vec<ScopeId>,
+    /// Whether it was opened by a name that several had, for which clang makes a new one.
+    pub is_homonym: bool,
 
     // Of a class or an enumeration.
     pub key: Option<Key>,

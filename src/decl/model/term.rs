@@ -179,6 +179,14 @@ pub(in crate::decl) enum Cast {
     Plain,
     Static,
     Braces,
+    /// Of an address as a template argument: to gain qualifiers or lose `noexcept`.
+    Qualifying,
+    /// Of an array as a template argument: to a pointer.
+    Decay,
+    /// Of a dependent template argument, to the type of the parameter that it stands for.
+    Implicit,
+    /// Of a number to itself: it was a `sizeof...`, which a symbol would spell.
+    Counted,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

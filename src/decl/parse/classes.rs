@@ -32,7 +32,7 @@ impl Unit {
         &mut self,
         input: Tokens<'t>,
         key: Key,
-        is_friend: bool,
+        may_declare: bool,
     ) -> Parsed<'t, Term> {
         let mut attributes = Attributes::default();
         let (rest, path) = self.class_head(input, &mut attributes)?;
@@ -40,7 +40,7 @@ impl Unit {
         if path.name.is_none() && !defines {
             return expected(rest, "the name of a class");
         }
-        let ty = self.tag(&path, key, defines || rest.is(";") && !is_friend).at(input)?;
+        let ty = self.tag(&path, key, defines || rest.is(";") && may_declare).at(input)?;
         let Some(class) = self.tag_of(ty) else {
             return Ok((if defines { self.skip_class(rest)? } else { rest }, ty));
         };

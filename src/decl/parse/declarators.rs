@@ -87,14 +87,23 @@ impl Unit {
         let (rest, steps) =
             self.within(self.context, |unit| unit.steps(input, naming, &mut found))?;
         let rest = self.attributes(rest, &mut found.attributes)?;
-        self.finish(&mut found, steps).at(input)?;
+        let is_source = !self.reads_text()
+            || input.all.iter().rev().take(2).any(|last| last.is(";") || last.is("}"));
+        self.finish(&mut found, steps, is_source).at(input)?;
         Ok((rest, found))
     }
 
     #[inline(never)]
-    fn finish(&mut self, found: &mut Declarator, mut steps: Vec<Step>) -> Outcome<()> {
+    fn finish(
+        &mut self,
+        found: &mut Declarator,
+        mut steps: Vec<Step>,
+        is_source: bool,
+    ) -> Outcome<()> {
         if let Some(Declared { name: FunctionName::Conversion(result), .. }) = found.declared {
             found.ty = result;
+            // An MSVC demangler also spells the type before the name.
+            steps.retain(|step| matches!(step, Step::Function(..) | Step::Convention(_)));
         }
         // A convention outside the declarator is that of the function nearest to the name.
         if let Some(convention) = found.attributes.convention {
@@ -102,14 +111,18 @@ impl Unit {
             steps.insert(function.map_or(0, |index| index + 1), Step::Convention(convention));
         }
         let mut ty = self.attributed(found.ty, &mut found.attributes)?;
-        // A convention that found no function before it waits for the next, as does a second one.
+        // A convention that found no function before it waits for the next. So does a second one
+        // in demangled text, while in source it replaces the first.
         let (mut waiting, mut has_convention) = (None, false);
         for step in steps {
             ty = match step {
                 Step::Convention(convention) => {
                     found.attributes.convention = Some(convention);
-                    let applied =
-                        if has_convention { None } else { self.with_convention(ty, convention)? };
+                    let applied = if has_convention && !is_source {
+                        None
+                    } else {
+                        self.with_convention(ty, convention)?
+                    };
                     has_convention |= applied.is_some();
                     waiting = applied.is_none().then_some(convention);
                     applied.unwrap_or(ty)
@@ -197,6 +210,9 @@ impl Unit {
                     input.next(),
                     naming == Naming::Optional && inner.is_empty() && steps.len() == first_suffix,
                 )?,
+                "(" if naming == Naming::Abstract && self.starts_named_value(input.next())? => {
+                    break;
+                }
                 "(" if !is_own || !self.opens_initializer(input.next(), found)? => {
                     self.deeper(|unit| unit.function_suffix(input.next(), is_own, found))?
                 }
@@ -300,6 +316,11 @@ impl Unit {
         Ok(matches!(inside.peek(), "(" | "[")
             && !self.starts_path(inside)
             && !self.starts_attribute(inside))
+    }
+
+    /// Whether the name of a value comes next, which makes `int(x)` a cast and not a function type.
+    fn starts_named_value(&mut self, input: Tokens<'_>) -> Outcome<bool> {
+        Ok(self.starts_path(input) && !self.starts_type(input)?)
     }
 
     /// Whether a `(` after a declared name holds its initializer.

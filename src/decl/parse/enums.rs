@@ -12,7 +12,11 @@ use crate::decl::sema::Constant;
 
 impl Unit {
     /// enum = "enum" [ "class" | "struct" ] class-head [ ":" type ] [ "{" enumerators "}" ]
-    pub(super) fn enum_specifier<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, Term> {
+    pub(super) fn enum_specifier<'t>(
+        &mut self,
+        input: Tokens<'t>,
+        may_declare: bool,
+    ) -> Parsed<'t, Term> {
         let scoped = matches!(input.next().peek(), "class" | "struct");
         let (name, mut attributes) = (input.skip(1 + usize::from(scoped)), Attributes::default());
         let (mut rest, path) = self.class_head(name, &mut attributes)?;
@@ -20,7 +24,9 @@ impl Unit {
             return expected(rest, "the name of an enumeration");
         }
         let has_base = rest.is(":") && !rest.next().is_kind(crate::decl::lex::Kind::Number);
-        let ty = self.tag(&path, Key::Enum, has_base || rest.is("{") || rest.is(";")).at(name)?;
+        let ty = self
+            .tag(&path, Key::Enum, has_base || rest.is("{") || rest.is(";") && may_declare)
+            .at(name)?;
         let Some(scope) = self.tag_of(ty) else { return Ok((rest, ty)) };
         self.scopes[scope].scoped |= scoped;
         self.scopes[scope].abi_tags.append(&mut attributes.abi_tags);

@@ -300,9 +300,11 @@ impl Unit {
         }
         match self.nested(|unit| unit.type_id(input)) {
             Ok((rest, ty)) if matches!(rest.peek(), "," | ">" | ")" | "...") => Ok((rest, ty)),
-            Ok((rest, _)) if !matches!(rest.peek(), "(" | "{" | "::") => {
-                expected(rest, "the end of the type")
-            }
+            Ok((rest, _)) if !matches!(rest.peek(), "(" | "{" | "::") => expression(self, input)
+                .or_else(|error| match error {
+                    nom::Err::Error(_) => expected(rest, "the end of the type"),
+                    limit => Err(limit),
+                }),
             Ok(_) => expression(self, input),
             Err(nom::Err::Error(fault)) if fault.cause() == crate::decl::error::Cause::Syntax => {
                 expression(self, input).map_err(|error| match error {

@@ -106,7 +106,7 @@ impl Unit {
             input = match keyword {
                 Keyword::Other => break,
                 Keyword::Specifier => self.storage(input, &mut found)?,
-                _ => self.type_word(input, keyword, &mut words, found.is_friend)?.0,
+                _ => self.type_word(input, keyword, &mut words, declaration && !found.is_friend)?.0,
             };
         }
         if words.has_type() || words.complex {
@@ -137,7 +137,7 @@ impl Unit {
         input: Tokens<'t>,
         keyword: Keyword,
         words: &mut TypeWords,
-        is_friend: bool,
+        may_declare: bool,
     ) -> Parsed<'t, ()> {
         let rest = input.next();
         match (keyword, input.peek()) {
@@ -157,8 +157,8 @@ impl Unit {
             _ => {
                 let (rest, ty) = match keyword {
                     Keyword::Builtin(builtin) => (rest, self.builtin(builtin)?),
-                    Keyword::Key(Key::Enum) => self.enum_specifier(input)?,
-                    Keyword::Key(key) => self.class_specifier(rest, key, is_friend)?,
+                    Keyword::Key(Key::Enum) => self.enum_specifier(input, may_declare)?,
+                    Keyword::Key(key) => self.class_specifier(rest, key, may_declare)?,
                     _ => self.prefixed_type(input)?,
                 };
                 words.base = Some(ty);
@@ -304,8 +304,8 @@ impl Unit {
             && (opens_parameters
                 || rest.at_end()
                     && (path.qualifier.is_some() || self.find(path, Wanted::Any)?.is_some()));
-        Ok(is_text
-            && !matches!(self.find(path, Wanted::Any)?, Some(Meaning::Term(term)) if self.sort(term) == Sort::Type))
+        let is_term = is_text && matches!(self.find(path, Wanted::Any)?, Some(Meaning::Term(_)));
+        Ok(is_text && !(is_term && self.path_sort(path)? == Sort::Type))
     }
 
     /// type = specifiers abstract-declarator

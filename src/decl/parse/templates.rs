@@ -75,7 +75,7 @@ impl Unit {
         loop {
             input = match input.raw() {
                 "using" | "friend" | "{" | "}" | "" => return Ok(false),
-                "(" if matches!(input.next().raw(), "*" | "&") => return Ok(false),
+                "(" if self.looks_like_pointer(input.next()) => return Ok(false),
                 "(" | "=" | ";" => return Ok(is_qualified),
                 "operator" => {
                     return Ok(is_qualified && input.previous().is_some_and(|token| token.is("::")));
@@ -99,6 +99,16 @@ impl Unit {
                 }
             };
         }
+    }
+
+    /// Whether a pointer comes next, by its tokens alone.
+    fn looks_like_pointer(&self, mut input: Tokens<'_>) -> bool {
+        input = input.skip(matches!(self.keyword(input), Some(Keyword::Convention(_))).into());
+        input = input.optional("::").0;
+        while self.is_identifier(input) && input.next().raw() == "::" {
+            input = input.skip(2);
+        }
+        matches!(input.raw(), "*" | "&" | "&&")
     }
 
     pub(super) fn is_deduction_guide(&mut self, input: Tokens<'_>) -> Outcome<bool> {

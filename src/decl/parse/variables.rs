@@ -140,13 +140,14 @@ impl Unit {
         {
             (linkage.internal, linkage.extern_c) = (true, false);
         }
+        let position = self.scopes[scope].fields.len();
         if field {
             let attributes = &declarator.attributes;
             self.scopes[scope].irregular |= attributes.irregular || attributes.alignment.is_some();
             self.scopes[scope].fields.push(ty);
         }
         let (ty, space) = (specifiers.ty.map(|_| ty), declarator.attributes.space);
-        Ok(Some(Variable { space, field, ..Variable::new(name, scope, ty, linkage) }))
+        Ok(Some(Variable { space, field, position, ..Variable::new(name, scope, ty, linkage) }))
     }
 
     fn enter_variable(

@@ -52,7 +52,7 @@ impl Unit {
     }
 
     fn prelude_text(&self, scope: ScopeId, name: &str) -> Outcome<Option<String>> {
-        let (target, language) = (self.settings.target, self.settings.language);
+        let (target, language) = (self.settings.data_model(), self.settings.language);
         if scope != self.global {
             let in_version = self.scopes[scope].parent.is_some_and(|parent| self.is_std(parent));
             return Ok(match self.scope_name(scope) {

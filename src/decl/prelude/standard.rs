@@ -150,6 +150,7 @@ const TRAITS: &[(&str, &str)] = &[
         "is_enum is_class is_union is_integral is_floating_point is_arithmetic is_pointer is_const is_void is_signed is_unsigned is_trivially_copyable",
         "template <class T> struct $ : bool_constant<__$(T)> {};",
     ),
+    ("__by_release", "template <class Trait> struct $ : Trait {};"),
     ("type_identity", "template <class T> struct $ { typedef T type; };"),
     ("add_const", "template <class T> struct $ { typedef const T type; };"),
     ("add_pointer", "template <class T> struct $ { typedef typename remove_reference<T>::type* type; };"),
@@ -182,15 +183,21 @@ const TRAITS: &[(&str, &str)] = &[
 ];
 
 /// `is_x_v` and `x_t`, for the traits of one type. libc++ defines the latter by built-ins of the
-/// compiler, which show in symbols and change from release to release.
+/// compiler, which show in symbols and change from release to release: `__by_release` is refused
+/// wherever a symbol would spell it.
 fn shorthand(name: &str, library: Library) -> Option<String> {
     let known = |stem: &&str| row(TRAITS, stem).is_some();
     if let Some(stem) = name.strip_suffix("_v").filter(known).filter(|stem| stem.starts_with("is_"))
     {
         return Some(format!("template <class T> constexpr bool {name} = {stem}<T>::value;"));
     }
-    let stem = name.strip_suffix("_t").filter(known).filter(|_| library != Library::Llvm)?;
-    Some(format!("template <class T> using {name} = typename {stem}<T>::type;"))
+    let stem = name.strip_suffix("_t").filter(known)?;
+    Some(match library {
+        Library::Llvm if stem != "type_identity" => {
+            format!("template <class T> using {name} = typename __by_release<{stem}<T>>::type;")
+        }
+        _ => format!("template <class T> using {name} = typename {stem}<T>::type;"),
+    })
 }
 
 pub(super) fn text(name: &str, library: Library, target: Target) -> Option<String> {
@@ -201,6 +208,9 @@ pub(super) fn text(name: &str, library: Library, target: Target) -> Option<Strin
     };
     let (namespace, text) = match platform::integer(name, target) {
         Some(ty) => ("", format!("typedef {ty} {name};")),
+        None if name == "exception_ptr" && library == Library::Gnu => {
+            ("", "namespace __exception_ptr { class exception_ptr; } using __exception_ptr::exception_ptr;".into())
+        }
         None if name == "type_info" && target.is_msvc() => {
             return Some("class type_info; namespace std { using ::type_info; }".into());
         }

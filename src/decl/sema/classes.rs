@@ -135,6 +135,23 @@ impl Unit {
         Ok(classes.iter().any(|&class| self.scopes[class].bases.iter().any(|base| base.is_virtual)))
     }
 
+    /// Whether `class` has virtual functions, if each of its bases starts where it does. Such is
+    /// the single inheritance for which MSVC's pointers to members are one word.
+    pub(in crate::decl) fn polymorphism_if_single(
+        &mut self,
+        class: ScopeId,
+    ) -> Outcome<Option<bool>> {
+        let classes = self.known_hierarchy(class)?;
+        let is_virtual = |&entity: &Entity| matches!(entity, Entity::Function(id) if self.functions[id].is_virtual);
+        let is_polymorphic = |&class: &ScopeId| self.scopes[class].entities.iter().any(is_virtual);
+        let is_chain = classes.iter().all(|&class| {
+            matches!(self.scopes[class].bases[..], [] | [Base { is_virtual: false, .. }])
+        });
+        let (any, at_root) =
+            (classes.iter().any(is_polymorphic), classes.last().is_some_and(is_polymorphic));
+        Ok((is_chain && any == at_root).then_some(any))
+    }
+
     /// A compiler's built-in trait, applied.
     pub(in crate::decl) fn type_trait(&mut self, name: Name, args: List) -> Outcome<Term> {
         match (&*name, &args[..]) {

@@ -111,19 +111,26 @@ impl Unit {
     ) -> Outcome<ScopeId> {
         let key = name.cloned().unwrap_or_else(|| "(anonymous namespace)".into());
         let homes = if name.is_some() { self.inline_set(parent)? } else { Vec::from([parent]) };
-        for home in homes {
-            if let Some(Meaning::Namespace(known)) = self.own(home, &key, Wanted::Any) {
-                (self.scopes[known].kind, self.scopes[known].assumed) =
-                    (ScopeKind::Namespace, false);
-                if inline && !self.scopes[known].inline {
-                    self.scopes[known].inline = true;
-                    self.scopes[home].inline_namespaces.push(known);
-                }
-                return Ok(known);
+        let in_home = |home| match self.own(home, &key, Wanted::Any) {
+            Some(Meaning::Namespace(known)) => Some(known),
+            _ => None,
+        };
+        let mut originals = homes.into_iter().filter_map(in_home).map(|known| self.original(known));
+        let original = originals.next();
+        let is_homonym = originals.any(|other| Some(other) != original);
+        if let Some(known) = in_home(parent).filter(|_| !is_homonym) {
+            (self.scopes[known].kind, self.scopes[known].assumed) = (ScopeKind::Namespace, false);
+            if inline && !self.scopes[known].inline {
+                self.scopes[known].inline = true;
+                self.scopes[parent].inline_namespaces.push(known);
             }
+            return Ok(known);
         }
         let namespace = self.new_scope(ScopeKind::Namespace, name.cloned(), parent)?;
-        self.scopes[namespace].inline = inline;
+        let original = original.filter(|_| !is_homonym);
+        let inline = inline || original.is_some_and(|original| self.scopes[original].inline);
+        original.map(|original| self.add_twin(original, namespace)).transpose()?;
+        (self.scopes[namespace].inline, self.scopes[namespace].is_homonym) = (inline, is_homonym);
         if inline {
             self.scopes[parent].inline_namespaces.push(namespace);
         } else if name.is_none() {
@@ -131,6 +138,15 @@ impl Unit {
         }
         self.declare(parent, &key, Meaning::Namespace(namespace));
         Ok(namespace)
+    }
+
+    fn add_twin(&mut self, original: ScopeId, new: ScopeId) -> Outcome<()> {
+        let mut twins = self.scopes[original].twins.clone();
+        twins.extend(twins.is_empty().then_some(original).into_iter().chain([new]));
+        self.spend(twins.len() * twins.len())?;
+        twins.iter().for_each(|&twin| self.scopes[twin].twins = twins.clone());
+        self.scopes[new].abi_tags = self.scopes[original].abi_tags.clone();
+        Ok(())
     }
 
     /// What tells a function from its overloads, template parameters aside.

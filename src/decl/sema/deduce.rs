@@ -70,6 +70,7 @@ impl Unit {
                 Ok(self.unify(template, other, slots)?
                     && self.unify_lists(&args, &others, slots)?)
             }
+            (Form::Cast(Cast::Implicit, _, operands), _) => self.unify(operands[0], actual, slots),
             (Form::Guarded(meaning, _), _) => self.unify(meaning, actual, slots),
             (
                 Form::Member { .. } | Form::Decltype(_) | Form::Trait(..) | Form::BoundPack(..),

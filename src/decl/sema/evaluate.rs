@@ -28,7 +28,7 @@ fn wrapped(value: i128, (bits, signed): (u32, bool)) -> Outcome<i128> {
 impl Unit {
     /// The width and signedness of an integer type.
     pub(in crate::decl) fn integer_range(&self, builtin: Builtin) -> Option<(u32, bool)> {
-        let target = self.settings.target;
+        let target = self.settings.data_model();
         let long = target.long_size() as u32 * 8;
         Some(match builtin {
             Builtin::Bool => (1, false),
@@ -315,38 +315,6 @@ impl Unit {
                 self.term(Form::Integer(ty, converted.value))
             }
         }
-    }
-
-    /// A template argument that points or refers to a function or a variable.
-    fn address_constant(&mut self, expression: Term, ty: Term) -> Outcome<Term> {
-        let (operand, has_ampersand) = match *self.form(expression) {
-            Form::Unary("&", operand) => (self.unspelled(operand), true),
-            _ => (expression, false),
-        };
-        let (target, is_reference) = match *self.form(ty) {
-            Form::Reference(target, _) => (target, true),
-            Form::Pointer(target) | Form::MemberPointer { member: target, .. } => (target, false),
-            _ => (ty, false),
-        };
-        let (entity, actual) = match *self.form(operand) {
-            Form::Variable(id) if has_ampersand != is_reference => {
-                (operand, self.variable_type(id)?)
-            }
-            Form::Functions(..) => {
-                let function = self.function_of_type(operand, target)?;
-                let actual = self.functions[function].ty.clone()?;
-                (self.term(Form::Functions([function].into(), None))?, actual)
-            }
-            _ => refuse!(Unknown, "this address is not supported as a template argument"),
-        };
-        // Where the address has to be converted, the symbol spells the conversion.
-        if self.canonical(actual) != target {
-            refuse!(
-                Unknown,
-                "an address of another type than the template parameter's is not supported"
-            );
-        }
-        if is_reference { Ok(entity) } else { self.term(Form::Unary("&", entity)) }
     }
 
     pub(in crate::decl) fn unspelled(&self, expression: Term) -> Term {

@@ -1,5 +1,7 @@
 //! `sizeof` and `alignof`, for the types whose layout all the ABIs agree on.
 
+use alloc::vec::Vec;
+
 use crate::decl::Unit;
 use crate::decl::error::{Fault, Outcome, fault, refuse};
 use crate::decl::model::*;
@@ -15,6 +17,15 @@ impl Layout {
     fn natural(size: u64) -> Self {
         Self { size, alignment: size }
     }
+}
+
+/// The layout of a class.
+struct Record {
+    whole: Layout,
+    /// Where its last member ends.
+    end: u64,
+    /// Of its own members.
+    offsets: Vec<u64>,
 }
 
 fn too_large() -> Fault {
@@ -38,6 +49,11 @@ impl Unit {
             Form::Pointer(_) if !self.settings.target.is_gpu() => {
                 self.builtin_layout(Builtin::Nullptr)
             }
+            Form::MemberPointer { class, member } => self.member_pointer_layout(class, member),
+            Form::BitInt { bits: bits @ ..=32, .. } => {
+                Ok(Layout::natural(u64::from(bits).div_ceil(8).next_power_of_two()))
+            }
+            Form::BitInt { bits: ..=64, .. } => self.builtin_layout(Builtin::LongLong),
             Form::Reference(referent, _) => self.layout(referent),
             Form::Array(element, Some(bound)) => {
                 let (element, count) = (self.layout(element)?, self.evaluate(bound)?.value as u64);
@@ -55,7 +71,7 @@ impl Unit {
             }
             Form::Tag(scope) => match self.integer_type(ty) {
                 Some(builtin) => self.builtin_layout(builtin),
-                None => self.class_layout(scope),
+                None => Ok(self.record_layout(scope)?.whole),
             },
             Form::Function(_) | Form::Array(_, None) => refuse!(Invalid, "this type has no size"),
             _ => refuse!(Unknown, "the size of this type is not known"),
@@ -82,44 +98,82 @@ impl Unit {
         Ok(Layout { size, alignment: if is_loose { 4 } else { size } })
     }
 
-    fn class_layout(&mut self, class: ScopeId) -> Outcome<Layout> {
+    fn member_pointer_layout(&mut self, class: Term, member: Term) -> Outcome<Layout> {
+        let word = self.settings.target.pointer_size();
+        let is_function = self.signature(member).is_some();
+        if !self.settings.target.is_msvc() {
+            return Ok(Layout { size: if is_function { 2 * word } else { word }, alignment: word });
+        }
+        match self.tag_of(class) {
+            Some(class) if self.polymorphism_if_single(class)?.is_some() => {
+                Ok(Layout::natural(if is_function { word } else { 4 }))
+            }
+            _ => refuse!(Unknown, "the size of this pointer to a member is not known"),
+        }
+    }
+
+    /// Where a data member is in its class.
+    pub(in crate::decl) fn offset_of(&mut self, field: VariableId) -> Outcome<u64> {
+        let Variable { scope, position, .. } = self.variables[field];
+        let record = self.record_layout(scope)?;
+        record.offsets.get(position).copied().ok_or_else(|| self.unknown_size(scope))
+    }
+
+    fn unknown_size(&self, class: ScopeId) -> Fault {
+        fault!(Unknown, "the size of `{}` is not known", self.scope_name(class))
+    }
+
+    fn record_layout(&mut self, class: ScopeId) -> Outcome<Record> {
         self.complete(class)?;
         let Scope { body, bases, fields, key, alignment, unread, irregular, .. } =
             &self.scopes[class];
         let is_plain = matches!(body, Body::Complete)
             && !(*irregular || self.preprocessor.packs || unread.is_some())
-            && (bases.is_empty() || bases.len() == 1 && fields.is_empty() && !bases[0].is_virtual);
+            && matches!(bases[..], [] | [Base { is_virtual: false, .. }]);
         if !is_plain {
-            refuse!(Unknown, "the size of `{}` is not known", self.scope_name(class));
+            return Err(self.unknown_size(class));
         }
         let (base, fields, key, alignment) =
             (bases.first().copied(), fields.clone(), *key, *alignment);
-        let mut whole = match base {
-            Some(base) => self.nested(|unit| unit.class_layout(base.class))?,
-            None => Layout { size: 0, alignment: 1 },
+        let mut record = match base {
+            Some(base) => self.nested(|unit| unit.record_layout(base.class))?,
+            None => Record { whole: Layout::natural(1), end: 0, offsets: Vec::new() },
         };
-        for field in fields {
-            let is_reference = self.referent(field) != field;
-            let field = if is_reference {
-                self.builtin_layout(Builtin::Nullptr)
-            } else {
-                self.layout(field)
-            }?;
+        record.offsets.clear();
+        for ty in fields {
+            let is_reference = self.referent(ty) != ty;
+            let field =
+                if is_reference { self.builtin_layout(Builtin::Nullptr) } else { self.layout(ty) }?;
             let start = match key {
-                Some(Key::Union) => Some(0),
-                _ => whole.size.checked_next_multiple_of(field.alignment),
+                Some(Key::Union) => 0,
+                _ => record.end.checked_next_multiple_of(field.alignment).ok_or_else(too_large)?,
             };
-            let end =
-                start.and_then(|start| start.checked_add(field.size)).ok_or_else(too_large)?;
-            whole = Layout {
-                size: whole.size.max(end),
-                alignment: whole.alignment.max(field.alignment),
-            };
+            if base.is_some()
+                && record.offsets.is_empty()
+                && !self.follows_base(&record, ty, start)?
+            {
+                return Err(self.unknown_size(class));
+            }
+            record.offsets.push(start);
+            record.end = record.end.max(start.checked_add(field.size).ok_or_else(too_large)?);
+            record.whole.alignment = record.whole.alignment.max(field.alignment);
         }
+        let Record { whole, end, .. } = &mut record;
         if let Some(alignment) = alignment {
             whole.alignment = whole.alignment.max(self.evaluate(alignment)?.value as u64);
         }
-        let size = whole.size.max(1).checked_next_multiple_of(whole.alignment);
-        Ok(Layout { size: size.ok_or_else(too_large)?, ..whole })
+        whole.size =
+            (*end).max(1).checked_next_multiple_of(whole.alignment).ok_or_else(too_large)?;
+        Ok(record)
+    }
+
+    /// Whether a first member can only be at `start`. The ABIs have rules of their own for a base's
+    /// padding, and for an empty base before a class.
+    fn follows_base(&mut self, base: &Record, member: Term, start: u64) -> Outcome<bool> {
+        match base.end {
+            0 => Ok(base.whole.size == 1
+                && !self.mentions(member, |form| matches!(form, Form::Tag(_)))?),
+            _ => Ok(start >= base.whole.size),
+        }
     }
 }

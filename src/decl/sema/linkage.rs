@@ -64,8 +64,14 @@ impl Unit {
                     scopes.push(scope);
                     continue;
                 }
+                Form::Applied(template, ref args) => {
+                    if let Form::Template(id) = *self.form(template) {
+                        found.templates.push(id);
+                    }
+                    terms.extend(args.iter().chain([&template]));
+                    continue;
+                }
                 Form::Template(id) => {
-                    found.templates.push(id);
                     scopes.push(self.templates[id].scope);
                     continue;
                 }
@@ -128,6 +134,15 @@ impl Unit {
 
     fn tags_in(&mut self, scope: Option<ScopeId>, terms: Vec<Term>) -> Outcome<Vec<Name>> {
         let Mentioned { scopes, templates, entities } = self.mentioned(scope, terms)?;
+        let mut namespaces = HashSet::new();
+        if !scopes.iter().all(|&scope| namespaces.insert(self.original(scope)))
+            && scopes.iter().any(|&scope| !self.scopes[scope].abi_tags.is_empty())
+        {
+            refuse!(
+                Unknown,
+                "the ABI tags of a namespace that is reopened from outside its inline namespace are not known"
+            );
+        }
         let of_scopes = scopes.iter().flat_map(|&scope| &self.scopes[scope].abi_tags);
         let of_templates = templates.iter().flat_map(|&id| &self.templates[id].abi_tags);
         let of_entities = entities.iter().flat_map(|&entity| &self.linkage(entity).abi_tags);
@@ -171,9 +186,12 @@ impl Unit {
                 "the type that `auto` stands for may put an ABI tag in the symbol; spell it out"
             );
         }
+        let (scope, args) = self.home(entity);
+        // clang adds none to a template in a nested name.
+        let hidden =
+            hidden.filter(|_| args.is_none() || scope == self.global || self.is_std(scope));
         let mut tags = self.tags_in(None, Vec::from_iter(hidden))?;
         if !tags.is_empty() {
-            let (scope, args) = self.home(entity);
             let shown =
                 shown.iter().chain(args.iter().flat_map(|args| args.iter())).copied().collect();
             let shown: HashSet<Name> = self.tags_in(Some(scope), shown)?.into_iter().collect();

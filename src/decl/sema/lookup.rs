@@ -105,6 +105,7 @@ impl Unit {
                 namespaces.push(next);
                 let scope = &self.scopes[next];
                 pending.extend(scope.inline_namespaces.iter().chain(&scope.using_directives));
+                pending.extend(&scope.twins);
             }
         }
         Ok(())
@@ -115,7 +116,11 @@ impl Unit {
         let (mut set, mut next) = (Vec::from([namespace]), 0);
         while let Some(&scope) = set.get(next) {
             self.spend(1)?;
-            set.extend(&self.scopes[scope].inline_namespaces);
+            let Scope { inline_namespaces, twins, .. } = &self.scopes[scope];
+            let mut new = [&inline_namespaces[..], twins].concat();
+            self.spend((new.len() * set.len()) / 64)?;
+            new.retain(|scope| !set.contains(scope));
+            set.extend(new);
             next += 1;
         }
         Ok(set)
@@ -126,7 +131,12 @@ impl Unit {
     }
 
     fn encloses(&self, outer: ScopeId, inner: ScopeId) -> bool {
-        self.ancestry(inner).any(|scope| scope == outer)
+        self.ancestry(inner).any(|scope| self.original(scope) == self.original(outer))
+    }
+
+    /// The first of the scopes that are the same namespace as `scope`.
+    pub(in crate::decl) fn original(&self, scope: ScopeId) -> ScopeId {
+        self.scopes[scope].twins.first().copied().unwrap_or(scope)
     }
 
     fn merge(
@@ -138,6 +148,11 @@ impl Unit {
         Ok(match (first, second) {
             (None, only) | (only, None) => only,
             (first, second) if first == second => first,
+            (Some(Meaning::Namespace(a)), Some(Meaning::Namespace(b)))
+                if self.original(a) == self.original(b) =>
+            {
+                Some(Meaning::Namespace(a))
+            }
             (Some(Meaning::Functions(mut first)), Some(Meaning::Functions(second))) => {
                 self.spend((first.functions.len() * second.functions.len()).div_ceil(64))?;
                 let new = second.functions.iter().filter(|id| !first.functions.contains(id));

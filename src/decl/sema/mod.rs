@@ -1,5 +1,6 @@
 //! The rules of the language: lookup, types, templates and constants.
 
+mod addresses;
 mod calls;
 mod classes;
 mod declare;

@@ -18,6 +18,8 @@ enum Rule<'a> {
     Select(usize),
     /// Each name loses its spelling.
     Unspell,
+    /// Each alias outside an expression loses the arguments that it drops.
+    Unguard,
 }
 
 struct Rewriter<'a> {
@@ -44,11 +46,26 @@ impl Unit {
         Rewriter { unit: self, rule: Rule::Unspell, done: HashMap::new() }.term(term)
     }
 
+    /// A type with no trace of the arguments that its aliases drop.
+    pub(in crate::decl) fn without_guards(&mut self, ty: Term) -> Outcome<Term> {
+        Rewriter { unit: self, rule: Rule::Unguard, done: HashMap::new() }.term(ty)
+    }
+
     /// What a parameter stands for, given its argument.
     pub(in crate::decl) fn bound(&mut self, argument: Term, sort: Sort) -> Outcome<Term> {
         match self.form(argument) {
             Form::Pack(items) => self.term(Form::BoundPack(items.clone(), sort)),
             _ => Ok(argument),
+        }
+    }
+
+    /// As [`Self::bound`], for a parameter of type `ty`, which a dependent argument has yet to get.
+    fn bound_value(&mut self, argument: Term, ty: Term) -> Outcome<Term> {
+        match *self.form(argument) {
+            Form::Pack(_) => self.bound(argument, Sort::Value),
+            Form::Parameter { shape, .. } if shape == Some(ty) => Ok(argument),
+            _ if !self.is_dependent(argument) || self.integer_type(ty).is_none() => Ok(argument),
+            _ => self.term(Form::Cast(Cast::Implicit, ty, [argument].into())),
         }
     }
 
@@ -96,7 +113,9 @@ impl Unit {
     pub(in crate::decl) fn pack_size(&mut self, pack: Term) -> Outcome<Term> {
         match self.form(pack) {
             Form::BoundPack(items, _) if !items.iter().any(|&item| self.is_expansion(item)) => {
-                self.integer(self.size_type(), items.len() as i128)
+                let count = self.integer(self.size_type(), items.len() as i128)?;
+                self.builtin(self.size_type())
+                    .and_then(|ty| self.term(Form::Cast(Cast::Counted, ty, [count].into())))
             }
             _ => self.term(Form::PackSize(pack)),
         }
@@ -157,7 +176,11 @@ impl Unit {
     pub(in crate::decl) fn guarded(&mut self, meaning: Term, guards: &[Term]) -> Outcome<Term> {
         let guards: List =
             guards.iter().copied().filter(|&guard| self.is_dependent(guard)).collect();
-        if guards.is_empty() { Ok(meaning) } else { self.term(Form::Guarded(meaning, guards)) }
+        if guards.is_empty() {
+            return Ok(meaning);
+        }
+        let (meaning, qualifiers) = self.split(meaning);
+        self.term(Form::Guarded(meaning, guards)).and_then(|ty| self.qualified(ty, qualifiers))
     }
 
     /// `meaning` with its spelling, which matters only while it is dependent.
@@ -216,8 +239,11 @@ impl Rewriter<'_> {
 
     fn rewrite(&mut self, term: Term) -> Outcome<Term> {
         match (self.unit.form(term).clone(), self.rule) {
-            (Form::Parameter { index, sort, .. }, Rule::Bind(args)) => {
+            (Form::Parameter { index, sort, shape, .. }, Rule::Bind(args)) => {
                 match args.get(index as usize) {
+                    Some(&argument) if let (Sort::Value, Some(ty)) = (sort, shape) => {
+                        self.unit.bound_value(argument, ty)
+                    }
                     Some(&argument) => self.unit.bound(argument, sort),
                     None => Ok(term),
                 }
@@ -228,6 +254,12 @@ impl Rewriter<'_> {
                 _ => Ok(items[index]),
             },
             (Form::Spelled { meaning, .. }, Rule::Unspell) => self.term(meaning),
+            (Form::Guarded(meaning, _), Rule::Unguard) => self.term(meaning),
+            (form, Rule::Unguard)
+                if matches!(form, Form::Decltype(_)) || self.unit.sort(term) == Sort::Value =>
+            {
+                Ok(term)
+            }
             (Form::Applied(template, args), _) => {
                 let (template, args) = (self.term(template)?, self.list(&args)?);
                 let args = self.unit.flattened(&args);

@@ -146,8 +146,15 @@ impl Unit {
                 guards.extend(self.flattened(&[argument]));
             }
         }
-        // A bare parameter cannot fail, and a pack among the guards keeps the pattern a pattern.
-        guards.retain(|&guard| !matches!(self.form(guard), Form::Parameter { pack: false, .. }));
+        // A bare parameter cannot fail, but it keeps a type that needs no argument as written.
+        let is_object = !matches!(
+            self.form(meaning),
+            Form::Reference(..) | Form::Array(..) | Form::Function(_)
+        );
+        if self.is_dependent(meaning) || !is_object {
+            guards
+                .retain(|&guard| !matches!(self.form(guard), Form::Parameter { pack: false, .. }));
+        }
         self.guarded(meaning, &guards)
     }
 
@@ -237,7 +244,14 @@ impl Unit {
             (ParameterKind::Value(ty), Sort::Value) => {
                 let ty = self.substitute(*ty, earlier)?;
                 if self.is_dependent(ty) || self.is_dependent(argument) {
-                    return Ok(Some(argument));
+                    return Ok(Some(match self.form(argument) {
+                        Form::Cast(Cast::Implicit, _, operands)
+                            if self.integer_type(ty).is_some() =>
+                        {
+                            operands[0]
+                        }
+                        _ => argument,
+                    }));
                 }
                 self.converted_constant(argument, ty).map(Some)
             }

@@ -80,7 +80,8 @@ impl Unit {
             Form::Qualified(inner, _) => Ok(inner),
             Form::Array(element, _) => self.term(Form::Pointer(element)),
             Form::Function(_) => self.pointer(ty),
-            Form::Expansion(pattern) => {
+            // A pattern keeps its qualifiers until it is expanded.
+            Form::Expansion(pattern) if !matches!(self.form(pattern), Form::Qualified(..)) => {
                 let pattern = self.adjusted(pattern)?;
                 self.term(Form::Expansion(pattern))
             }
@@ -109,7 +110,7 @@ impl Unit {
     }
 
     pub(in crate::decl) fn size_type(&self) -> Builtin {
-        match self.settings.target {
+        match self.settings.data_model() {
             target if target.is_32_bit() => Builtin::UnsignedInt,
             target if target.is_windows() => Builtin::UnsignedLongLong,
             _ => Builtin::UnsignedLong,
