@@ -1,0 +1,94 @@
+//! Checks kmangle against clang 22 on random declarations, for every target and language.
+
+mod generate;
+mod judge;
+mod setting;
+mod tally;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use kmangle::Language;
+use kmangle_tools::Result;
+
+use judge::Judge;
+use setting::Setting;
+use tally::Tally;
+
+const BATCH: usize = 3000;
+const MOST_REFUSED: f64 = 0.005;
+
+/// Checks kmangle against clang 22 on random declarations.
+///
+/// Fails if a symbol is wrong, or if 0.5% are refused. Each such case is shown on stderr.
+#[derive(Parser)]
+struct Args {
+    /// How many declarations that clang accepts to check, over all settings.
+    #[arg(long, default_value_t = 10_000)]
+    count: usize,
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Check only the settings that hold this text, such as `msvc` or `-x hip`.
+    #[arg(long, default_value = "", allow_hyphen_values = true)]
+    only: String,
+    /// An argument for clang on the targets that hold TEXT, to find their standard library.
+    #[arg(long, value_name = "TEXT=ARGUMENT")]
+    flag: Vec<String>,
+    /// Also mangle the demangled text of each symbol, and show where that gives another.
+    #[arg(long)]
+    text: bool,
+}
+
+fn main() -> ExitCode {
+    kmangle_tools::exit(run(&Args::parse()))
+}
+
+fn run(args: &Args) -> Result<bool> {
+    let folder = tempfile::tempdir()?;
+    let mut settings = setting::all();
+    settings.retain(|setting| setting.to_string().contains(&args.only));
+    let weights: usize = settings.iter().map(Setting::weight).sum();
+    let (mut all, mut first) = (Tally::default(), 0);
+    for mut setting in settings {
+        let flags = args.flag.iter().filter_map(|flag| flag.split_once('='));
+        let flags = flags.filter(|(text, _)| setting.target.contains(text));
+        setting.flags = flags.map(|(_, flag)| flag.into()).collect();
+        setting.has_library = setting.language == Language::Cpp
+            && Judge { setting: &setting, folder: folder.path() }.finds_library()?;
+        let count = (args.count * setting.weight()).div_ceil(weights);
+        all += check(&Judge { setting: &setting, folder: folder.path() }, args, first, count)?;
+        first += 2 * count;
+    }
+    let refused = all.refused as f64 / all.total() as f64;
+    println!("{:50} {all}  {:.2}% refused", "all", 100.0 * refused);
+    Ok(all.wrong == 0 && refused < MOST_REFUSED)
+}
+
+/// Checks at least `count` cases, numbered from `first`.
+fn check(judge: &Judge, args: &Args, first: usize, count: usize) -> Result<Tally> {
+    let setting = judge.setting;
+    let (mut tally, mut texts, mut next) = (Tally::default(), Tally::default(), first);
+    while tally.total() < count {
+        // A few more than are needed, since clang will reject some.
+        let numbers = next..next + ((count - tally.total()) * 5 / 4 + 10).min(BATCH);
+        next = numbers.end;
+        let mut cases = numbers.map(|number| generate::case(setting, args.seed, number)).collect();
+        let symbols = judge.symbols(&mut cases)?;
+        if cases.is_empty() {
+            return Err(format!("clang rejects every declaration for {setting}").into());
+        }
+        for case in &cases {
+            tally += Tally::of_declaration(setting, case, &symbols);
+            if args.text && case.is_told_by_text {
+                texts += Tally::of_text(setting, case);
+            }
+        }
+    }
+    let invalid = next - first - tally.total();
+    let library = if setting.has_library { ", with std" } else { "" };
+    println!("{setting:50} {tally}  ({invalid} invalid{library})");
+    if texts.total() > 0 {
+        println!("{:>50} {texts}", "as demangled text:");
+    }
+    Ok(tally)
+}

@@ -1,0 +1,107 @@
+//! The targets and languages that are checked, and how to ask clang and kmangle for each.
+
+use kmangle::{Language, MangleOptions, Mangler, Role};
+use kmangle_tools::clang::{CUID, Job, Side};
+
+/// The name of the file that clang compiles, which MSVC's anonymous namespaces are named after.
+pub const SOURCE: &str = "cases.txt";
+
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub target: &'static str,
+    pub language: Language,
+    pub rdc: bool,
+    /// Whether clang finds the target's standard library.
+    pub has_library: bool,
+    /// More arguments for clang.
+    pub flags: Vec<String>,
+}
+
+/// Every setting, as often as its share of the declarations.
+pub fn all() -> Vec<Setting> {
+    use Language::*;
+    const LINUX: &str = "x86_64-linux-gnu";
+    const MSVC: &str = "x86_64-pc-windows-msvc";
+    let settings = [
+        (LINUX, Cpp, false),
+        (MSVC, Cpp, false),
+        ("aarch64-linux-gnu", Cpp, false),
+        ("arm64-apple-macos", Cpp, false),
+        ("x86_64-apple-macos", Cpp, false),
+        ("x86_64-w64-mingw32", Cpp, false),
+        ("i686-w64-mingw32", Cpp, false),
+        ("i686-pc-windows-msvc", Cpp, false),
+        ("aarch64-pc-windows-msvc", Cpp, false),
+        (LINUX, Hip, true),
+        (LINUX, Cuda, false),
+        (MSVC, Hip, false),
+        (MSVC, Cuda, true),
+        ("aarch64-linux-gnu", Cuda, true),
+        ("amdgcn-amd-amdhsa", OpenCl, false),
+        ("nvptx64-nvidia-nvcl", OpenCl, false),
+        ("spir64", OpenCl, false),
+        (LINUX, OpenCl, false),
+        (MSVC, OpenCl, false),
+    ];
+    let setting = |(target, language, rdc)| Setting {
+        target,
+        language,
+        rdc,
+        has_library: false,
+        flags: Vec::new(),
+    };
+    settings.map(setting).into()
+}
+
+impl Setting {
+    pub fn is_opencl(&self) -> bool {
+        self.language == Language::OpenCl
+    }
+
+    pub fn is_offloading(&self) -> bool {
+        matches!(self.language, Language::Cuda | Language::Hip)
+    }
+
+    pub fn is_msvc(&self) -> bool {
+        self.target.ends_with("msvc")
+    }
+
+    pub fn is_windows(&self) -> bool {
+        self.is_msvc() || self.target.ends_with("mingw32")
+    }
+
+    /// OpenCL has far fewer kinds of declaration, and gets fewer cases.
+    pub fn weight(&self) -> usize {
+        if self.is_opencl() { 1 } else { 4 }
+    }
+
+    pub fn side_of(&self, role: Role) -> Side {
+        match role {
+            Role::Device | Role::Managed if self.is_offloading() => Side::Device,
+            _ => Side::Host,
+        }
+    }
+
+    pub fn job(&self, side: Side) -> Job {
+        Job { version: 22, target: self.target, language: self.language, side, rdc: self.rdc }
+    }
+
+    pub fn mangler(&self, role: Role) -> Mangler {
+        let mut options = MangleOptions::default();
+        options.target = Some(self.target.parse().expect("a known target"));
+        options.language = Some(self.language);
+        options.role = Some(role);
+        options.rdc = self.rdc;
+        options.cuid = self.rdc.then(|| CUID.into());
+        options.source = Some(SOURCE.into());
+        Mangler::new(options).expect("options that agree")
+    }
+}
+
+impl std::fmt::Display for Setting {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let language = kmangle_tools::clang::name_of(self.language);
+        let rdc = if self.rdc { " --rdc" } else { "" };
+        f.pad(&format!("-x {language} --target {}{rdc}", self.target))
+    }
+}
