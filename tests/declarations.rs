@@ -120,6 +120,7 @@ fn constants_are_evaluated() {
         ("", "-7 / 2 + (1u - 2 > 0)", "n2"),
         ("", "'a' + sizeof(long double) + 0b11 + 010 + 1'000", "1124"),
         ("struct S { char c; double d; short s[3]; };", "sizeof(S) * alignof(S)", "192"),
+        ("", "std::max(3, 8) - std::min(3, 8)", "5"),
         ("enum E { a = 3, b, c = b << 2 };", "c", "16"),
         (
             "template <int N> struct F { enum { v = F<N - 1>::v * 2 }; };

@@ -182,6 +182,18 @@ const TRAITS: &[(&str, &str)] = &[
     ),
 ];
 
+/// For constants. A call can be part of a symbol, and libc++ tags its functions with its release.
+const FUNCTIONS: &[(&str, &str)] = &[
+    (
+        "max",
+        "template <class T> constexpr const T& max(const T& a, const T& b) { return a < b ? b : a; }",
+    ),
+    (
+        "min",
+        "template <class T> constexpr const T& min(const T& a, const T& b) { return b < a ? b : a; }",
+    ),
+];
+
 /// `is_x_v` and `x_t`, for the traits of one type. libc++ defines the latter by built-ins of the
 /// compiler, which show in symbols and change from release to release: `__by_release` is refused
 /// wherever a symbol would spell it.
@@ -221,6 +233,7 @@ pub(super) fn text(name: &str, library: Library, target: Target) -> Option<Strin
                 row(CLASSES, name)
                     .or_else(|| row(TRAITS, name))
                     .or_else(|| shorthand(name, library))
+.or_else(|| row(FUNCTIONS, name).filter(|_| library != Library::Llvm))
                     .map(|text| (version, text))
             })?,
     };

@@ -100,12 +100,6 @@ impl Unit {
         self.ancestry(scope).any(|scope| self.is_anonymous_namespace(scope))
     }
 
-    /// Whether `ty` is or mentions a type that no other translation unit can name.
-    pub(in crate::decl) fn is_local_type(&mut self, ty: Term) -> Outcome<bool> {
-        let mentioned = self.mentioned(None, Vec::from([ty]))?;
-        Ok(self.any_local(&mentioned))
-    }
-
     fn any_local(&self, mentioned: &Mentioned) -> bool {
         let is_unnamed = |&scope: &ScopeId| {
             let Scope { name, parent, .. } = &self.scopes[scope];
