@@ -4,8 +4,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::explain::Explanation;
-use crate::gpu::{Extent, Origin, Reader, Role, write_entity};
-use crate::options::Options;
+use crate::gpu::{Extent, Origin, Reader, Role, is_special, write_entity};
+use crate::itanium::Direct;
+use crate::options::{Options, Style};
 use crate::short::shorten;
 use crate::support::{Error, ErrorKind, Output};
 use crate::symbol::Symbol;
@@ -33,6 +34,7 @@ pub fn demangle(symbol: impl AsRef<[u8]>) -> Result<String, Error> {
 #[derive(Clone, Debug)]
 pub struct Demangler {
     options: Options,
+    direct: Direct,
     reader: Reader,
     text: Output,
     entity: Vec<u8>,
@@ -48,7 +50,13 @@ impl Demangler {
     /// A demangler that reads and prints as `options` say.
     pub fn new(options: Options) -> Self {
         let text = Output::new(&options.limits);
-        Self { options, reader: Reader::default(), text, entity: Vec::new() }
+        Self {
+            options,
+            direct: Direct::default(),
+            reader: Reader::default(),
+            text,
+            entity: Vec::new(),
+        }
     }
 
     /// The options that it was made with.
@@ -189,6 +197,12 @@ impl Demangler {
 
     /// The text of `symbol`, if it is mangled or has a decoration at least as sure as `origin`.
     fn text_of(&mut self, symbol: &[u8], origin: Origin) -> Result<&[u8], Error> {
+        self.text.reset(false);
+        if self.may_be_direct(symbol)
+            && self.direct.translate(symbol, is_special, &self.options.limits, &mut self.text)
+        {
+            return Ok(self.text.as_bytes());
+        }
         let extent = if self.options.params { Extent::Whole } else { Extent::Name };
         self.reader.read(symbol, &self.options, extent)?;
         if !self.reader.says_more_than_a_c_name(symbol, origin, self.options.style) {
@@ -204,6 +218,14 @@ impl Demangler {
             }
         }
         Ok(self.text.as_bytes())
+    }
+
+    /// Whether the options ask for the usual text, and no suffix is in sight.
+    fn may_be_direct(&self, symbol: &[u8]) -> bool {
+        let Options { style, params, short, strip_underscore, .. } = self.options;
+        (style, params, short, strip_underscore) == (Style::Llvm, true, None, false)
+            && symbol.starts_with(b"_Z")
+            && memchr::memchr(b'.', symbol).is_none()
     }
 
     /// The text of the symbol last read, in `width` characters. It overwrites the text buffer.

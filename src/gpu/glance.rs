@@ -23,16 +23,33 @@ impl Glance {
     pub fn is_plain(&self, symbol: &[u8]) -> bool {
         // An identifier follows its length in Itanium, and `?` or `?$` in MSVC.
         let starts_identifier = |at: usize| matches!(symbol[at - 1], b'0'..=b'9' | b'?' | b'$');
-        let is_reserved = |at: usize| {
-            let mut forms = ON_IDENTIFIERS.iter().chain(MODULE_IDENTIFIERS);
-            forms.any(|form| symbol[at..].starts_with(form.prefix.0.as_bytes()))
-        };
         matches!(symbol, [b'_', b'Z', ..] | [b'?', ..])
             && !may_have_suffix(symbol)
-            && !self.reserved.find_iter(symbol).any(|at| starts_identifier(at) && is_reserved(at))
+            && !self
+                .reserved
+                .find_iter(symbol)
+                .any(|at| starts_identifier(at) && is_reserved(&symbol[at..]))
     }
 
     pub(super) fn may_have_tu_namespace(&self, symbol: &[u8]) -> bool {
         self.tu_namespace.find(symbol).is_some()
+    }
+}
+
+/// Whether `text` starts as the identifier of a stub or of a module's symbol does.
+fn is_reserved(text: &[u8]) -> bool {
+    let mut forms = ON_IDENTIFIERS.iter().chain(MODULE_IDENTIFIERS);
+    forms.any(|form| text.starts_with(form.prefix.0.as_bytes()))
+}
+
+/// Whether a name that holds `identifier` may be more than plain C++: decorated, or Rust's.
+pub(crate) fn is_special(identifier: &[u8]) -> bool {
+    match identifier {
+        [b'_', b'_', ..] => is_reserved(identifier),
+        [b'_', ..] => {
+            identifier.starts_with(b"_INTERNAL_") || identifier.starts_with(b"_GLOBAL__N__")
+        }
+        [b'h', hash @ ..] => hash.len() == 16,
+        _ => false,
     }
 }

@@ -23,6 +23,7 @@ pub use abi::Abi;
 pub use cuid::CuidRecipe;
 pub(crate) use entity::write_entity;
 pub(crate) use form::{Form, Layer, Origin};
+pub(crate) use glance::is_special;
 pub(crate) use nvcc::{is_module_id, tu_namespace};
 pub(crate) use pattern::Values;
 pub(crate) use reader::{Core, Extent, Reader, is_c_identifier};

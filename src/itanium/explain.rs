@@ -6,17 +6,9 @@ use alloc::vec::Vec;
 
 use super::encode::push_substitution;
 use super::parse::{Start, parse_traced};
-use super::tree::{Id, Node, Qualifiers, Tree};
+use super::tree::{Id, Node, Tree};
 use super::{PrintOptions, Printer};
 use crate::support::{Limits, Output, Piece};
-
-const THIS_QUALIFIERS: &[(Qualifiers, &str)] = &[
-    (Qualifiers::CONST, " const"),
-    (Qualifiers::VOLATILE, " volatile"),
-    (Qualifiers::LVALUE, " &"),
-    (Qualifiers::RVALUE, " &&"),
-    (Qualifiers::EXPLICIT_OBJECT, ", with an explicit object parameter"),
-];
 
 /// What the parser made of a symbol, as far as it got.
 pub(crate) struct Explanation {
@@ -77,9 +69,7 @@ impl Describer<'_> {
                 whole.strip_prefix(&name).unwrap_or(&whole).into()
             }
             Node::Method { name, qualifiers, .. } => {
-                let words =
-                    THIS_QUALIFIERS.iter().filter(|(qualifier, _)| qualifiers.has(*qualifier));
-                words.fold(self.text(name), |text, (_, words)| text + words)
+                qualifiers.words().fold(self.text(name), |text, word| text + word)
             }
             Node::Constructor { variant, .. } | Node::Destructor { variant, .. } => {
                 let purpose = match variant {

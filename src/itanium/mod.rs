@@ -1,6 +1,7 @@
 //! The Itanium C++ ABI, as clang, GCC and nvcc use it.
 
 mod abbreviate;
+mod direct;
 mod edit;
 mod encode;
 mod explain;
@@ -12,6 +13,7 @@ mod print;
 pub(crate) mod tables;
 pub(crate) mod tree;
 
+pub(crate) use direct::Direct;
 pub(crate) use encode::Encoder;
 pub(crate) use explain::explain;
 pub(crate) use parse::{parse, parse_name, parse_type};

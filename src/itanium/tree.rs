@@ -225,6 +225,18 @@ impl Qualifiers {
         Self(self.0 & !other.0)
     }
 
+    /// How they are written after a type or a function's parameters.
+    pub fn words(self) -> impl Iterator<Item = &'static str> {
+        const WORDS: [(Qualifiers, &str); 5] = [
+            (Qualifiers::CONST, " const"),
+            (Qualifiers::VOLATILE, " volatile"),
+            (Qualifiers::RESTRICT, " restrict"),
+            (Qualifiers::LVALUE, " &"),
+            (Qualifiers::RVALUE, " &&"),
+        ];
+        WORDS.iter().filter(move |(qualifier, _)| self.has(*qualifier)).map(|(_, word)| *word)
+    }
+
     /// These qualifiers if `condition` holds, else none.
     pub fn when(self, condition: bool) -> Self {
         if condition { self } else { Self::NONE }

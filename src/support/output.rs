@@ -94,6 +94,15 @@ impl Output {
         }
     }
 
+    /// Writes the first `len` bytes of `text`.
+    #[inline(always)]
+    pub fn push_start(&mut self, text: &[u8], len: usize) {
+        let block = text.first_chunk::<BLOCK>().filter(|_| len <= BLOCK);
+        if !block.is_some_and(|block| self.push_block(block, len as u32)) {
+            self.push_slowly(&text[..len]);
+        }
+    }
+
     /// Writes the first `len` bytes of `block`, if there is room for all of it.
     #[inline(always)]
     fn push_block<const N: usize>(&mut self, block: &[u8; N], len: u32) -> bool {
@@ -132,6 +141,16 @@ impl Output {
     fn repeat_slowly(&mut self, range: Range<usize>) {
         if let Some(start) = self.extend(range.len()) {
             self.bytes.copy_within(range, start);
+        }
+    }
+
+    /// Moves the text after `middle` before that from `start`.
+    pub fn rotate(&mut self, start: usize, middle: usize) {
+        let end = self.len();
+        self.repeat(start..middle);
+        if self.len() > end {
+            self.bytes.copy_within(middle..self.len as usize, start);
+            self.truncate(end);
         }
     }
 

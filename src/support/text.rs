@@ -55,6 +55,11 @@ impl Text {
         self.0.extend_from_slice(&[0; BLOCK]);
     }
 
+    /// The input, then a block of zeros.
+    pub fn padded(&self) -> &[u8] {
+        &self.0
+    }
+
     pub fn add(&mut self, bytes: &[u8]) -> Span {
         let span = Span::new(self.0.len(), bytes.len());
         self.0.extend_from_slice(bytes);

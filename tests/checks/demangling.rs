@@ -41,7 +41,15 @@ pub(super) fn every_way(symbol: &[u8], options: Options, choices: &mut Choices) 
     let again = demangler.demangle_bytes(symbol).map(Vec::from);
     assert_eq!(again, text, "an earlier symbol changed the answer");
 
-    if let Ok(parsed) = demangler.parse(symbol) {
+    let parsed = demangler.parse(symbol);
+    if let Err(error) = parsed
+        && options.params
+        && !error.kind().is_limit()
+        && error.kind() != kmangle::ErrorKind::NotUtf8
+    {
+        assert!(text.is_err(), "only the shortcut reads it: {error}");
+    }
+    if let Ok(parsed) = parsed {
         parts_agree(&parsed, &mut demangler);
         if let Ok(text) = &text
             && (options.params || !hides_suffix(&parsed))

@@ -14,7 +14,7 @@ use crate::support::{ErrorKind, Parsed, Span, Trace, expected, fail, literal, op
 
 /// `digits = digit { digit }`
 #[inline(always)]
-pub(super) fn decimal(input: &[u8]) -> Parsed<'_, u32> {
+pub(in crate::itanium) fn decimal(input: &[u8]) -> Parsed<'_, u32> {
     match *input {
         // One digit or two is a toss-up, so this takes both without a branch.
         [first @ b'0'..=b'9', second, third, ..]
@@ -38,7 +38,7 @@ fn long_decimal(input: &[u8]) -> Parsed<'_, u32> {
 }
 
 /// `number = [ "n" ] digits`
-pub(super) fn number(input: &[u8]) -> Parsed<'_, &[u8]> {
+pub(in crate::itanium) fn number(input: &[u8]) -> Parsed<'_, &[u8]> {
     recognize((opt(char::<_, ()>('n')), digit1))
         .parse(input)
         .or_else(|_| expected(input, "a number"))
@@ -46,7 +46,7 @@ pub(super) fn number(input: &[u8]) -> Parsed<'_, &[u8]> {
 
 /// `[ digits ] "_"`, which counts `_` as 0 and `0_` as 1.
 #[inline]
-fn position(input: &[u8]) -> Parsed<'_, u32> {
+pub(in crate::itanium) fn position(input: &[u8]) -> Parsed<'_, u32> {
     if let [b'_', rest @ ..] = input {
         return Ok((rest, 0));
     }
@@ -60,9 +60,24 @@ pub(super) fn seq_id(input: &[u8]) -> Parsed<'_, &[u8]> {
     take_while(|byte: u8| byte.is_ascii_digit() || byte.is_ascii_uppercase())(input)
 }
 
+/// `"S" seq-id "_"`, which counts `S_` as 0.
+#[inline(always)]
+pub(in crate::itanium) fn slot_number(input: &[u8]) -> Parsed<'_, usize> {
+    Ok(match input {
+        [_, b'_', rest @ ..] => (rest, 0),
+        [_, digit @ (b'0'..=b'9' | b'A'..=b'Z'), b'_', rest @ ..] => (rest, base36(*digit) + 1),
+        _ => {
+            let (rest, digits) = seq_id(&input[1..])?;
+            let (rest, ()) = literal(rest, "_")?;
+            let append = |sum: usize, &digit| sum.saturating_mul(36).saturating_add(base36(digit));
+            (rest, digits.iter().fold(0, append).saturating_add(1))
+        }
+    })
+}
+
 /// `cv-qualifiers = [ "r" ] [ "V" ] [ "K" ]`
 #[inline]
-pub(super) fn cv_qualifiers(input: &[u8]) -> (&[u8], Qualifiers) {
+pub(in crate::itanium) fn cv_qualifiers(input: &[u8]) -> (&[u8], Qualifiers) {
     let (rest, restrict) = optional(input, "r");
     let (rest, volatile) = optional(rest, "V");
     let (rest, constant) = optional(rest, "K");
@@ -74,7 +89,7 @@ pub(super) fn cv_qualifiers(input: &[u8]) -> (&[u8], Qualifiers) {
 
 /// `ref-qualifier = "R" | "O"`, if there is one.
 #[inline]
-pub(super) fn ref_qualifier(input: &[u8]) -> (&[u8], Qualifiers) {
+pub(in crate::itanium) fn ref_qualifier(input: &[u8]) -> (&[u8], Qualifiers) {
     match input {
         [b'R', rest @ ..] => (rest, Qualifiers::LVALUE),
         [b'O', rest @ ..] => (rest, Qualifiers::RVALUE),
@@ -137,17 +152,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
     /// `"S" seq-id "_"`, as the node in that slot.
     #[inline(always)]
     pub(super) fn slot<'a>(&self, input: &'a [u8]) -> Parsed<'a, Id> {
-        let (rest, slot) = match input {
-            [_, b'_', rest @ ..] => (rest, 0),
-            [_, digit @ (b'0'..=b'9' | b'A'..=b'Z'), b'_', rest @ ..] => (rest, base36(*digit) + 1),
-            _ => {
-                let (rest, digits) = seq_id(&input[1..])?;
-                let (rest, ()) = literal(rest, "_")?;
-                let append =
-                    |sum: usize, &digit| sum.saturating_mul(36).saturating_add(base36(digit));
-                (rest, digits.iter().fold(0, append).saturating_add(1))
-            }
-        };
+        let (rest, slot) = slot_number(input)?;
         match self.tree.substitutions.get(slot) {
             Some(&id) => Ok((rest, id)),
             None => fail(input, ErrorKind::BadReference),

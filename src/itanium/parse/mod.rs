@@ -4,7 +4,7 @@ mod arguments;
 mod dialect;
 mod entities;
 mod expressions;
-mod leaves;
+pub(super) mod leaves;
 mod names;
 mod types;
 

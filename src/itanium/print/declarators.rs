@@ -58,7 +58,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         self.reusable(id, |w| match w.nodes[id.index()] {
             Node::Qualified { inner, qualifiers, vendor } if !w.gnu && vendor.is_empty() => {
                 let shape = w.left(inner);
-                w.cv_qualifiers(qualifiers);
+                w.qualifiers(qualifiers);
                 shape
             }
             Node::Qualified { inner, qualifiers, vendor } if !w.gnu => {
@@ -151,7 +151,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
                         w.push(if w.out.last() == Some(b' ') { "(" } else { " (" });
                         shape = Shape::Wrapped;
                     }
-                    w.cv_qualifiers(qualifiers.without(outer));
+                    w.qualifiers(qualifiers.without(outer));
                     w.vendor_qualifiers(vendor);
                     shape
                 }
@@ -175,10 +175,10 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
             self.between("", inner, "<");
             self.out.push(&protocol[digits..]);
             self.push(">");
-            return self.cv_qualifiers(qualifiers);
+            return self.qualifiers(qualifiers);
         }
         let shape = self.left(inner);
-        self.cv_qualifiers(qualifiers);
+        self.qualifiers(qualifiers);
         if shape != Shape::Plain {
             self.right(inner);
         }
@@ -192,24 +192,10 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     }
 
     #[inline]
-    pub(super) fn cv_qualifiers(&mut self, qualifiers: Qualifiers) {
-        if qualifiers.has(Qualifiers::CONST) {
-            self.push(" const");
-        }
-        if qualifiers.has(Qualifiers::VOLATILE) {
-            self.push(" volatile");
-        }
-        if qualifiers.has(Qualifiers::RESTRICT) {
-            self.push(" restrict");
-        }
-    }
-
-    pub(super) fn function_qualifiers(&mut self, qualifiers: Qualifiers) {
-        self.cv_qualifiers(qualifiers);
-        if qualifiers.has(Qualifiers::LVALUE) {
-            self.push(" &");
-        } else if qualifiers.has(Qualifiers::RVALUE) {
-            self.push(" &&");
+    pub(super) fn qualifiers(&mut self, qualifiers: Qualifiers) {
+        match qualifiers {
+            Qualifiers::CONST => self.push(" const"),
+            _ => qualifiers.words().for_each(|word| self.push(word)),
         }
     }
 
@@ -277,7 +263,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     fn function_type_tail(&mut self, result: Id, qualifiers: Qualifiers, exceptions: Option<Id>) {
         if !self.gnu {
             self.right(result);
-            self.function_qualifiers(qualifiers);
+            self.qualifiers(qualifiers);
         } else if qualifiers.has(Qualifiers::TRANSACTION_SAFE) {
             self.push(" transaction_safe");
         }
@@ -285,7 +271,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
             self.between(" ", exceptions, "");
         }
         if self.gnu {
-            self.function_qualifiers(qualifiers);
+            self.qualifiers(qualifiers);
             self.right(result);
         }
     }

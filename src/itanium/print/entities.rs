@@ -86,7 +86,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         result_right(self, !self.gnu);
         if trailer.qualifiers != Qualifiers::NONE || !trailer.vendor.is_empty() {
             self.region(Region::Qualifiers, |w| {
-                w.function_qualifiers(trailer.qualifiers);
+                w.qualifiers(trailer.qualifiers);
                 w.vendor_qualifiers(trailer.vendor);
             });
         }

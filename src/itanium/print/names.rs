@@ -2,7 +2,7 @@
 
 use super::Writer;
 use super::declarators::Shape;
-use crate::itanium::tables::{Abbreviation, Operator};
+use crate::itanium::tables::Abbreviation;
 use crate::itanium::tree::{Id, Node};
 use crate::support::{List, Region, Span};
 
@@ -23,13 +23,13 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
                 Node::Std(class) if class != Abbreviation::Std && w.is_structor(name) => {
                     w.abbreviation(class, true);
                 }
-                _ => w.name(scope),
+                _ => w.node(scope),
             }
             w.end(region);
             w.push("::");
             match w.nodes[name.index()] {
                 Node::Identifier { text, .. } => w.identifier(text),
-                _ => w.name(name),
+                _ => w.node(name),
             }
             Shape::Plain
         })
@@ -38,16 +38,10 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     #[inline(never)]
     pub(super) fn template_name(&mut self, id: Id, name: Id, args: List) -> Shape {
         self.reusable(id, |w| {
-            w.name(name);
+            w.node(name);
             w.template_args(args);
             Shape::Plain
         })
-    }
-
-    /// Prints a node that has no right part.
-    #[inline]
-    fn name(&mut self, id: Id) {
-        self.left(id);
     }
 
     #[inline(always)]
@@ -153,7 +147,9 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     fn spelled_name(&mut self, id: Id) {
         match self.tree[id] {
             Node::StringLiteral => self.push("string literal"),
-            Node::OperatorName(operator) => self.operator_name(operator),
+            Node::OperatorName(operator) => {
+                operator.name_words().into_iter().for_each(|word| self.push(word));
+            }
             Node::Conversion(name) | Node::VendorOperator { name, .. } => {
                 self.between("operator ", name, "");
             }
@@ -167,13 +163,6 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
             Node::Bindings(names) => self.bracketed("[", "]", |w| w.list(names)),
             _ => self.unnamed_type(id),
         }
-    }
-
-    fn operator_name(&mut self, operator: Operator) {
-        let symbol = operator.row().symbol;
-        let is_word = symbol.starts_with(|first: char| first.is_ascii_alphabetic());
-        self.push(if is_word { "operator " } else { "operator" });
-        self.push(symbol);
     }
 
     /// The name that the constructors of `class` have.

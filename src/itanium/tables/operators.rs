@@ -217,6 +217,13 @@ table! {
 }
 
 impl Operator {
+    /// The name of a function for this operator, in two pieces.
+    pub fn name_words(self) -> [&'static str; 2] {
+        let symbol = self.row().symbol;
+        let is_word = symbol.starts_with(|first: char| first.is_ascii_alphabetic());
+        [if is_word { "operator " } else { "operator" }, symbol]
+    }
+
     /// The operator that a function can be named after, at the start of `input`.
     pub fn name_at(input: &[u8]) -> Option<(&[u8], Self)> {
         // The `_` of `pp_` and `mm_` belongs to expressions only.
