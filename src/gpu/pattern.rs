@@ -60,7 +60,8 @@ impl Hole {
                     run(0, u8::is_ascii_digit).filter(|&n| text[n..].starts_with(b"__"))?;
                 let len: usize = str::from_utf8(&text[..digits]).ok()?.parse().ok()?;
                 let end = len.checked_add(digits + 1)?;
-                return (len > 1 && end <= text.len()).then_some(digits + 2..end);
+                let id = Self::Module.at_start(text.get(digits + 2..end)?)?;
+                return (id.len() == len - 1).then_some(digits + 2..end);
             }
         };
         Some(0..end)

@@ -226,6 +226,7 @@ impl Evidence {
         };
         let is_nvcc = is(&forms::NVCC_STUB)
             || is(&forms::NVCC_WRAPPER)
+            || is(&forms::NVCC_TU)
             || layer.form.role == Some(Role::Clone)
             || layer.form.prefix.0.starts_with(".nv.")
             || is_nvcc_id(&symbol[layer.values.tu_id.clone()]);

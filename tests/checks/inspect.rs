@@ -9,11 +9,12 @@ pub fn inspect(file: &[u8]) {
     let mut choices = Choices::for_input(file);
     let mut options = Options::default();
     (options.symbols, options.max_decompressed) = (choices.one_in(2), 16 << 20);
+    options.max_expansion = 64;
     let mut inspector = Inspector::new(options);
     inspector.add_bytes("first", file);
     let kernels = inspector.kernels().len();
     assert!(inspector.problems().iter().all(|problem| problem.file.starts_with("first")));
-    assert!(inspector.symbols().count() == 0 || options.symbols);
+    assert!(inspector.symbols().all(|symbol| symbol.file.starts_with("first")));
     if choices.one_in(4) {
         assert!(inspector.find("axpy<float>").unwrap().len() <= kernels);
         assert!(inspector.nearest("scal", 3).len() <= kernels.min(3));

@@ -58,3 +58,9 @@ fn a_line_is_continued_with_any_line_ending() {
         assert_eq!(Mangler::new(options).unwrap().mangle(&source).unwrap().symbol(), "_ZN1n1fEi");
     }
 }
+
+#[test]
+fn the_tu_id_of_an_nvcc_static_is_part_of_an_identifier() {
+    assert_eq!(Symbol::parse("__nv_static_4__a_b_k").unwrap().tu_id(), Some("a_b"));
+    assert_eq!(Symbol::parse("__nv_static_4__a.b_k").unwrap().tu_id(), None);
+}
