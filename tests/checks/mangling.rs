@@ -68,11 +68,11 @@ pub fn gpu(symbol: &[u8]) {
 
 /// What was encoded can be read, and encodes to itself.
 pub(super) fn is_sound(symbol: &str) {
-    if let Err(error) = Demangler::new(options(|_| {})).parse(symbol) {
-        return assert!(
-            error.kind().is_limit(),
-            "{symbol} was encoded and cannot be read: {error}"
-        );
+    match Demangler::new(options(|_| {})).parse(symbol) {
+        // It may be a keyword, which the mangler takes for C++.
+        Ok(parsed) if parsed.abi() == Abi::C && parsed.base() == symbol => return,
+        Ok(_) => {}
+        Err(error) => return assert!(error.kind().is_limit(), "{symbol} cannot be read: {error}"),
     }
     match mangle(symbol, |_| {}).as_ref().map_err(MangleError::kind) {
         Ok(again) => assert_eq!(again.symbol(), symbol),

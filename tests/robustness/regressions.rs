@@ -64,3 +64,11 @@ fn the_tu_id_of_an_nvcc_static_is_part_of_an_identifier() {
     assert_eq!(Symbol::parse("__nv_static_4__a_b_k").unwrap().tu_id(), Some("a_b"));
     assert_eq!(Symbol::parse("__nv_static_4__a.b_k").unwrap().tu_id(), None);
 }
+
+/// From g++, which gives `lam` and `z` no slots. Only the parameters show that.
+#[test]
+fn a_name_alone_is_read_in_the_dialect_of_the_whole_symbol() {
+    let symbol = "_Z3twoIN3lamMUlT_DpOT0_E_EN1S1zMUlPiS6_E_EEvS0_T0_PS0_PS8_";
+    let name = demangled(symbol, |it| it.params = false).unwrap();
+    assert!(name.ends_with("(int*, int*)>"), "{name}");
+}

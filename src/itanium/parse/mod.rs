@@ -32,7 +32,7 @@ pub(crate) fn parse_type(
     parse_traced(tree, input, limits, Start::Type, ())
 }
 
-/// Reads no more than the name of the entity, as if it were a variable's.
+/// Reads no more than the name of the entity, as if it were a variable's, where that settles it.
 pub(crate) fn parse_name(
     tree: &mut Tree,
     input: &[u8],
@@ -72,7 +72,12 @@ pub(super) fn parse_traced<T: Trace<Id>>(
         depth_left: 0,
         context: Context::default(),
     };
-    parser.attempt(input, start).or_else(|error| parser.retry(input, start, error))
+    let parsed = parser.attempt(input, start);
+    // Where dialects differ within a name, it may take the parameters to tell which is meant.
+    if matches!(start, Start::Name) && parser.doubts != Dialect::USUAL {
+        return parse_traced(parser.tree, input, limits, Start::MangledName, parser.trace);
+    }
+    parsed.or_else(|error| parser.retry(input, start, error))
 }
 
 struct Parser<'t, T> {
