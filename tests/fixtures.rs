@@ -150,6 +150,30 @@ fn standard_library() {
     assert_mangles_to_its_tables("library.cpp");
 }
 
+/// For each of these, the obvious symbol is not clang's.
+#[test]
+fn refusals_where_a_symbol_would_be_wrong() {
+    let mut options = MangleOptions::default();
+    options.target = Some("x86_64-linux-gnu".parse().unwrap());
+    let mut mangler = Mangler::new(options).unwrap();
+    mangler.set_header("template <int, int = 0> struct B; template <class> using Dropped = B<1>;");
+    for (input, cause) in [
+        ("void f(std::chrono::steady_clock::time_point);", "is not built in"),
+        ("__global__ void f(B<sizeof(long double)>*);", "another on the device"),
+        (
+            "template <class T> void f(Dropped<T>*); template void f<int>(B<1>*);",
+            "as they were written",
+        ),
+        (
+            "template <int N> void f(B<sizeof(N)>*); template void f<1>(B<4>*);",
+            "as they were written",
+        ),
+    ] {
+        let error = mangler.mangle(input).unwrap_err();
+        assert!(error.message().contains(cause), "{input}: {error}");
+    }
+}
+
 #[test]
 fn kernels() {
     assert_mangles_to_its_tables("kernels.cu");

@@ -29,6 +29,7 @@ pub(super) struct Lowering<'a> {
     namespaces: HashMap<ScopeId, ScopeId>,
     homonyms: HashMap<ScopeId, Id>,
     templates: HashMap<TemplateId, Id>,
+    pub decayed_arrays: HashMap<(Term, Name), Id>,
     pub sugar: Sugar,
 }
 
@@ -55,6 +56,7 @@ fn encode_with(
         namespaces: HashMap::new(),
         homonyms: HashMap::new(),
         templates: HashMap::new(),
+        decayed_arrays: HashMap::new(),
         sugar,
     };
     let root = lowering.entity(entity, request.variant, request.prefix)?;
@@ -144,9 +146,9 @@ impl Lowering<'_> {
             .iter()
             .copied()
             .chain(spells_result.then_some(signature.result))
+            .chain(result.filter(|_| !has_result))
             .collect();
-        let tags =
-            self.unit.abi_tags(Entity::Function(id), result.filter(|_| has_result), &shown)?;
+        let tags = self.unit.abi_tags(Entity::Function(id), result, &shown)?;
 
         let name = self.function_name(id, &signature, variant, prefix)?;
         let mut name = self.member(function.scope, name, tags)?;

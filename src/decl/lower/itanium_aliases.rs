@@ -5,7 +5,8 @@
 
 use super::itanium::Lowering;
 use super::unsupported;
-use crate::decl::error::Outcome;
+use crate::decl::error::{Fault, Outcome};
+use crate::decl::lex::Name;
 use crate::decl::model::*;
 use crate::itanium::tree::Id;
 
@@ -18,14 +19,21 @@ pub(super) enum Sugar {
     Distinct,
 }
 
+fn as_written() -> Fault {
+    unsupported("template arguments as they were written")
+}
+
 impl Lowering<'_> {
     pub fn sugared_type(&mut self, written: Term, meaning: Term) -> Outcome<Id> {
         // A class is known by its declaration, and a built-in type has no spelling of its own.
-        let is_plain = matches!(self.unit.form(meaning), Form::Tag(_))
+        let is_plain = matches!(*self.unit.form(meaning), Form::Tag(tag) if self.unit.scopes[tag].kind == ScopeKind::Class)
             || matches!(self.unit.form(self.unit.unqualified(meaning)), Form::Builtin(_));
         let (inner, qualifiers) = self.unit.split(written);
         match *self.unit.form(inner) {
-            Form::Applied(..) => Err(unsupported("template arguments as they were written")),
+            Form::Applied(..) => Err(as_written()),
+            Form::Guarded(..) | Form::Member { .. } if self.has_several_spellings(meaning) => {
+                Err(as_written())
+            }
             Form::Guarded(inner, _) if self.unit.is_dependent(inner) => {
                 self.unit.qualified(inner, qualifiers).and_then(|inner| self.ty(inner))
             }
@@ -35,8 +43,55 @@ impl Lowering<'_> {
                 self.ty(meaning)
             }
             Form::Guarded(..) | Form::Member { .. } => self.distinct_type(meaning),
+            Form::Pointer(element) if let Some(spelling) = self.spelling_of(element) => {
+                self.decayed_array(meaning, spelling)
+            }
             _ => self.distinct_type(written),
         }
+    }
+
+    /// Refuses a type, or the type of an expression, that mentions a parameter and does not depend
+    /// on it. The template arguments around such an operand are mangled as they were written.
+    pub fn check_truly_dependent(&mut self, operand: Term) -> Outcome<()> {
+        let is_dependent = match self.unit.sort(operand) {
+            Sort::Value => self.unit.is_type_dependent(operand)?,
+            _ => self.unit.without_guards(operand).map(|ty| self.unit.is_dependent(ty))?,
+        };
+        if is_dependent { Ok(()) } else { Err(as_written()) }
+    }
+
+    /// Whether `ty` is an instance whose arguments need not be written as its symbol has them.
+    fn has_several_spellings(&self, ty: Term) -> bool {
+        let instance =
+            self.unit.tag_of(ty).and_then(|class| self.unit.scopes[class].instance.as_ref());
+        let is_plain = |it: &Parameter| it.sort() == Sort::Type && !it.pack && it.default.is_none();
+        instance.is_some_and(|&(template, _)| {
+            !self.unit.templates[template].parameters.iter().all(is_plain)
+        })
+    }
+
+    /// The names with which the element of an array parameter was written.
+    fn spelling_of(&self, element: Term) -> Option<Name> {
+        match self.unit.form(self.unit.unqualified(element)) {
+            Form::Guarded(_, guards)
+                if let Form::Opaque(names) = self.unit.form(*guards.last()?) =>
+            {
+                Some(names.clone())
+            }
+            _ => None,
+        }
+    }
+
+    fn decayed_array(&mut self, pointer: Term, spelling: Name) -> Outcome<Id> {
+        if spelling.is_empty() {
+            return self.ty(pointer);
+        }
+        let key = (pointer, spelling);
+        if !self.decayed_arrays.contains_key(&key) {
+            let id = self.distinct_type(pointer)?;
+            self.decayed_arrays.insert(key.clone(), id);
+        }
+        Ok(self.decayed_arrays[&key])
     }
 
     fn distinct_type(&mut self, ty: Term) -> Outcome<Id> {

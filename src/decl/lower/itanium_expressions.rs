@@ -151,6 +151,9 @@ impl Lowering<'_> {
             }
             Form::Expansion(pattern) => self.apply(Operator::Expansion, None, &[pattern]),
             Form::Cast(kind, ty, operands) => {
+                if self.unit.is_dependent(ty) {
+                    self.check_truly_dependent(ty)?;
+                }
                 let operator = match (kind, operands.len()) {
                     (Cast::Decay, _) => return self.first_element(ty, operands[0]),
                     (Cast::Implicit, _) => return self.expression(operands[0]),
@@ -247,6 +250,7 @@ impl Lowering<'_> {
                 .term(Form::Integer(constant.ty, constant.value))
                 .and_then(|value| self.expression(value));
         }
+        self.check_truly_dependent(operand)?;
         match (measure, self.unit.sort(operand)) {
             (Measure::Size, Sort::Type) => {
                 self.ty(operand).and_then(|ty| self.operation(Operator::SizeofType, &[ty]))
@@ -330,7 +334,12 @@ impl Lowering<'_> {
             return Err(unsupported("this qualified name"));
         };
         let name = self.identifier(&name);
-        self.with_arguments(name, args.as_deref())
+        let Some(args) = args else { return Ok(name) };
+        let args = self.list(&args, |this, term| match this.unit.sort(term) {
+            Sort::Value => this.value_argument(term),
+            _ => this.argument(term),
+        })?;
+        self.add(Node::Template { name, args, requires: None })
     }
 
     fn unresolved(&mut self, global: bool, levels: &[Term]) -> Outcome<Id> {

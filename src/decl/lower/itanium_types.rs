@@ -120,21 +120,17 @@ impl Lowering<'_> {
     fn qualified(&mut self, inner: Term, qualifiers: model::Qualifiers) -> Outcome<Id> {
         let inner = self.ty(inner)?;
         let unaligned = qualifiers.has(Qualifiers::UNALIGNED).then(|| "__unaligned".into());
-        let names = qualifiers
-            .space
-            .and_then(|space| self.address_space(space))
-            .into_iter()
-            .chain(unaligned);
+        let space = qualifiers.space.map(|space| self.address_space(space));
+        let is_unspelled = space == Some(None);
+        let names = space.flatten().into_iter().chain(unaligned);
         let vendor: Vec<Id> = names.map(|name| self.identifier(&name)).collect();
         let vendor = self.tree.arena.add_list(&vendor);
-        if qualifiers.bits() == 0 && vendor.is_empty() {
-            // An address space that has no spelling still makes a type of its own.
-            let unspelled =
-                self.add(Node::Qualified { inner, qualifiers: tree::Qualifiers::NONE, vendor })?;
-            self.tree.keep_distinct(unspelled);
-            return Ok(unspelled);
+        let qualified = self.add(Node::Qualified { inner, qualifiers: cv(qualifiers), vendor })?;
+        // An address space that has no spelling still makes a type of its own.
+        if is_unspelled {
+            self.tree.keep_distinct(qualified);
         }
-        self.add(Node::Qualified { inner, qualifiers: cv(qualifiers), vendor })
+        Ok(qualified)
     }
 
     fn address_space(&self, space: AddressSpace) -> Option<String> {

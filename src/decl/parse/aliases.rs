@@ -117,6 +117,12 @@ impl Unit {
                 overloads.functions.extend(new);
                 overloads.unread = overloads.unread.take().or_else(|| used.unread.clone());
             }),
+            Some(Meaning::Term(ty))
+                if let Form::Tag(tag) = *self.form(ty)
+                    && self.scopes[tag].name.as_ref() == Some(&name) =>
+            {
+                self.declare_tag(scope, &name, tag)?
+            }
             Some(meaning) => self.declare(scope, &name, meaning),
             None => return Err(self.undeclared(&path).at(input.place()).into()),
         }

@@ -70,11 +70,15 @@ impl Unit {
             _ if !self.reads_text() => Err(self.undeclared(path)),
             Some(Qualifier::Scope(scope)) if self.context.mode == Mode::Query => Ok(scope),
             Some(Qualifier::Scope(scope))
-                if self.is_std(scope) && !name.starts_with("__") && !self.context.demangled =>
+                if self.scopes[scope].kind == ScopeKind::Namespace
+                    && self.ancestry(scope).any(|outer| self.is_std(outer))
+                    && !name.starts_with("__")
+                    && !self.context.demangled =>
             {
                 refuse!(
                     Unknown,
-                    "`std::{name}` is not built in; declare it as the standard library does"
+                    "`{}` is not built in; declare it as the standard library does",
+                    self.qualified_name(scope, &name)
                 )
             }
             Some(Qualifier::Scope(scope)) if is_open(&self.scopes[scope]) => Ok(scope),

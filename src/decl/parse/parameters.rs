@@ -1,5 +1,7 @@
 //! The parameters of a function, and what follows them in its type.
 
+use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::declarators::{Declarator, Naming, Step};
@@ -7,7 +9,7 @@ use super::keywords::Keyword;
 use super::{Locate, Parsed, expect, expected};
 use crate::decl::Unit;
 use crate::decl::error::{Outcome, fault, refuse};
-use crate::decl::lex::{Name, Tokens};
+use crate::decl::lex::{Kind, Name, Token, Tokens};
 use crate::decl::model::*;
 use crate::decl::unit::Context;
 
@@ -97,13 +99,14 @@ impl Unit {
                 refuse!(Unknown at input, "an explicit object parameter is not supported");
             }
             let (rest, specifiers) = self.specifiers(input, false)?;
-            let (rest, parameter) = self.declarator(rest, &specifiers, Naming::Optional)?;
+            let (rest, mut parameter) = self.declarator(rest, &specifiers, Naming::Optional)?;
             if list.types.is_empty()
                 && rest.is(")")
                 && *self.form(parameter.ty) == Form::Builtin(Builtin::Void)
             {
                 return Ok((rest.next(), list));
             }
+            parameter.ty = self.with_written_element(&parameter, input.until(rest), input.at)?;
             self.add_parameter(&parameter, &mut list, &mut block).at(input)?;
             let rest = rest.after("=").map_or(Ok(rest), |value| self.skip_value(value, false))?;
             (input, more) = rest.optional(",");
@@ -114,6 +117,44 @@ impl Unit {
             Some(rest) => Ok((rest, list)),
             None => expected(input, "`,` or `)`"),
         }
+    }
+
+    /// The type of a parameter. In `S a[N]` the bound is dropped as an alias's argument may be, and
+    /// leaves a pointer that is mangled as it was written: the names in `tokens` go with it.
+    fn with_written_element(
+        &mut self,
+        parameter: &Declarator,
+        tokens: &[Token],
+        position: usize,
+    ) -> Outcome<Term> {
+        let (element, bound) = match *self.form(parameter.ty) {
+            Form::Array(element, Some(bound))
+                if self.is_dependent(bound) && !self.is_dependent(element) =>
+            {
+                (element, bound)
+            }
+            _ => return Ok(parameter.ty),
+        };
+        let (before, bounds) =
+            tokens.split_at(tokens.iter().position(|token| token.is("[")).unwrap_or(0));
+        let after = bounds.iter().skip_while(|token| !token.is("]"));
+        let mut spelling = String::new();
+        for token in before.iter().chain(after) {
+            let is_name = token.kind == Kind::Word && self.reserved(&token.text).is_none();
+            if is_name && parameter.identifier() != Some(&token.text)
+                || matches!(&*token.text, "::" | "struct" | "class" | "union" | "enum" | "typename")
+            {
+                spelling += &token.text;
+            } else if matches!(&*token.text, "<" | "decltype") {
+                // No two of these are the same.
+                spelling += &format!("<{position}>");
+            }
+        }
+        let guards = [bound, self.term(Form::Opaque(spelling.into()))?];
+        let (element, qualifiers) = self.split(element);
+        let element = self.term(Form::Guarded(element, guards.into()))?;
+        let element = self.qualified(element, qualifiers)?;
+        self.term(Form::Array(element, Some(bound)))
     }
 
     #[inline(never)]

@@ -172,7 +172,9 @@ const TRAITS: &[(&str, &str)] = &[
     (
         "decay",
         "template <class> struct __$; template <class T> struct __$<void(T)> { typedef T type; };
-         template <class T> struct $ : __$<void(typename remove_reference<T>::type)> {};",
+         template <class T, bool = is_pointer<T>::value> struct __value : __$<void(T)> {};
+         template <class T> struct __value<T, true> : remove_cv<T> {};
+         template <class T> struct $ : __value<typename remove_reference<T>::type> {};",
     ),
     (
         "iterator_traits",
@@ -205,7 +207,10 @@ fn shorthand(name: &str, library: Library) -> Option<String> {
     }
     let stem = name.strip_suffix("_t").filter(known)?;
     Some(match library {
-        Library::Llvm if stem != "type_identity" => {
+        // The built-in drops `__restrict` too.
+Library::Llvm if stem == "decay" => format!("template <class> struct __parameter; template <class T> struct __parameter<void(T)> {{ typedef T type; }};
+             template <class T> using {name} = typename __by_release<__parameter<void(typename remove_reference<T>::type)>>::type;"),
+Library::Llvm if stem != "type_identity" => {
             format!("template <class T> using {name} = typename __by_release<{stem}<T>>::type;")
         }
         _ => format!("template <class T> using {name} = typename {stem}<T>::type;"),

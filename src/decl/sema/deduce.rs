@@ -171,7 +171,8 @@ impl Unit {
     ) -> Outcome<List> {
         let mut args = Vec::new();
         for (parameter, &slot) in parameters.iter().zip(slots) {
-            args.push(self.fit(name, parameter, slot, &args)?);
+            let argument = self.fit(name, parameter, slot, &args)?;
+            args.push(self.canonical_argument(argument)?);
         }
         Ok(args.into())
     }

@@ -89,6 +89,12 @@ impl Unit {
             (Builtin::Nullptr, _) => target.pointer_size(),
             (Builtin::LongDouble, _) => match (target.arch, target.system) {
                 (_, System::Msvc) | (Arch::Aarch64, System::Darwin | System::MinGw) => 8,
+                _ if self.settings.language.is_offloading() => {
+                    refuse!(
+                        Unknown,
+                        "`long double` has one size on the host and another on the device"
+                    )
+                }
                 (Arch::X86, _) => return Ok(Layout { size: 12, alignment: 4 }),
                 _ => 16,
             },

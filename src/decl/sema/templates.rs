@@ -142,7 +142,9 @@ impl Unit {
         let mut guards = Vec::new();
         for (position, &argument) in args.iter().enumerate() {
             let is_it = |form: &Form| matches!(*form, Form::Parameter { index, .. } if index as usize == position);
-            if self.is_dependent(argument) && !self.mentions(pattern, is_it)? {
+            if self.is_dependent(argument)
+                && !(self.is_dependent(meaning) && self.mentions(pattern, is_it)?)
+            {
                 guards.extend(self.flattened(&[argument]));
             }
         }
@@ -162,6 +164,7 @@ impl Unit {
     fn fit_template(&mut self, id: TemplateId, written: &[Term]) -> Outcome<Option<List>> {
         let Template { name, parameters, kind, .. } = &self.templates[id];
         let (name, parameters) = (name.clone(), parameters.clone());
+        let is_alias = matches!(kind, TemplateKind::Alias(_));
         if matches!(kind, TemplateKind::Assumed) {
             let args = written.iter().map(|&argument| self.untyped_argument(argument));
             return args.collect::<Outcome<_>>().map(Some);
@@ -175,12 +178,23 @@ impl Unit {
                 [first, ..] if self.is_expansion(*first) => return Ok(None),
                 _ => rest.split_off_first().copied(),
             };
-            args.push(self.fit(&name, parameter, given, &args)?);
+            let argument = self.fit(&name, parameter, given, &args)?;
+            // An alias keeps the `const` of a function's parameters, which MSVC shows.
+            args.push(if is_alias { argument } else { self.canonical_argument(argument)? });
         }
         if rest.iter().any(|&argument| !self.is_expansion(argument)) {
             refuse!(Invalid, "`{name}` has too many template arguments");
         }
         Ok(rest.is_empty().then(|| args.into()))
+    }
+
+    pub(super) fn canonical_argument(&mut self, argument: Term) -> Outcome<Term> {
+        match self.form(argument) {
+            Form::Pack(items) => {
+                self.term(Form::Pack(items.iter().map(|&item| self.canonical(item)).collect()))
+            }
+            _ => Ok(self.canonical(argument)),
+        }
     }
 
     /// An argument in a form that compares equal whatever the parameter's type is.
@@ -238,7 +252,7 @@ impl Unit {
     ) -> Outcome<Option<Term>> {
         match (&parameter.kind, self.sort(argument)) {
             (ParameterKind::Type, Sort::Type) => {
-                self.without_convention(self.canonical(argument), Convention::Cdecl).map(Some)
+                self.without_convention(argument, Convention::Cdecl).map(Some)
             }
             (ParameterKind::Template(_), _) => self.as_template(argument),
             (ParameterKind::Value(ty), Sort::Value) => {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use kmangle_tools::Result;
 use kmangle_tools::clang::{self, Side};
@@ -29,10 +30,22 @@ pub struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    /// Whether clang finds all the headers of the standard library.
-    pub fn finds_library(&self) -> Result<bool> {
-        let setting = &Setting { has_library: true, ..self.setting.clone() };
-        Ok(Judge { setting, ..*self }.compile(&[], Side::Host, "-E")?.is_none())
+    /// Precompiles the headers of the standard library, and says whether clang has them all.
+    pub fn prepare_library(&self) -> Result<bool> {
+        let includes: String =
+            HEADERS.split(' ').map(|name| format!("#include <{name}>\n")).collect();
+        // macOS's C library defines `__restrict` away.
+        fs::write(self.folder.join("library.h"), includes + "#undef __restrict\n")?;
+        let mut command = self.command(Side::Host);
+        command.args([
+            "-x",
+            "c++-header",
+            "-fpch-instantiate-templates",
+            "library.h",
+            "-o",
+            "library.pch",
+        ]);
+        Ok(clang::output(&mut command)?.status.success())
     }
 
     /// Compiles `cases`, and takes out those that clang rejects.
@@ -46,9 +59,8 @@ impl Judge<'_> {
     }
 
     fn symbols_on(&self, cases: &mut Vec<Case>, side: Side) -> Result<HashSet<String>> {
-        while let Some(errors) = self.compile(cases, side, "-c")? {
-            let lines =
-                errors.lines().filter_map(|line| line.strip_prefix(SOURCE)?.split(':').nth(1));
+        while let Some(errors) = self.compile(cases, side)? {
+            let lines = errors.split(SOURCE).skip(1).filter_map(|place| place.split(':').nth(1));
             let mut rejected: HashSet<usize> = lines.filter_map(|line| line.parse().ok()).collect();
             if rejected.is_empty() {
                 rejected.insert(self.first_to_crash(cases, side, &errors)?);
@@ -62,13 +74,13 @@ impl Judge<'_> {
 
     /// The line of the first case on which clang fails without saying where.
     fn first_to_crash(&self, cases: &[Case], side: Side, errors: &str) -> Result<usize> {
-        if self.compile(&[], side, "-c")?.is_some() {
+        if self.compile(&[], side)?.is_some() {
             return Err(format!("clang fails for {}:\n{errors}", self.setting).into());
         }
         let (mut good, mut bad) = (0, cases.len());
         while bad - good > 1 {
             let middle = good.midpoint(bad);
-            match self.compile(&cases[good..middle], side, "-c")? {
+            match self.compile(&cases[good..middle], side)? {
                 Some(_) => bad = middle,
                 None => good = middle,
             }
@@ -77,32 +89,34 @@ impl Judge<'_> {
     }
 
     /// clang's errors, if it fails. It stops at bitcode, whose symbol table is the object's.
-    fn compile(&self, cases: &[Case], side: Side, action: &str) -> Result<Option<String>> {
+    fn compile(&self, cases: &[Case], side: Side) -> Result<Option<String>> {
         let lines: Vec<_> = cases.iter().map(|case| case.for_clang.as_str()).collect();
         fs::write(self.folder.join(SOURCE), lines.join("\n"))?;
-        fs::write(self.folder.join("prelude.h"), self.prelude())?;
-        let mut command = self.setting.job(side).command();
-        command.current_dir(self.folder).args(&self.setting.flags);
-        command.args((!self.setting.has_library).then_some("-ffreestanding"));
-        command.args(["-include", "prelude.h", "-w", "-ferror-limit=0", "-fno-caret-diagnostics"]);
-        command.args([
-            "-fdiagnostics-format=clang",
-            "-fno-spell-checking",
-            "-fno-crash-diagnostics",
-        ]);
+        let prelude = if self.setting.is_opencl() {
+            fs::write(
+                self.folder.join("half.h"),
+                "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n",
+            )?;
+            "-include half.h"
+        } else if self.setting.has_library {
+            "-include-pch library.pch"
+        } else {
+            "-ffreestanding -include stddef.h -include stdint.h"
+        };
+        let mut command = self.command(side);
+        command.args(prelude.split(' ')).args(["-c", "-emit-llvm", "-o", "cases.bc", SOURCE]);
         command.args(["-Xclang", "-mno-constructor-aliases", "-Xclang", "-disable-llvm-passes"]);
-        let output = clang::output(command.args([action, "-emit-llvm", "-o", "cases.bc", SOURCE]))?;
+        let output = clang::output(&mut command)?;
         Ok((!output.status.success()).then(|| String::from_utf8_lossy(&output.stderr).into()))
     }
 
-    fn prelude(&self) -> String {
-        if self.setting.is_opencl() {
-            return "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n".into();
-        }
-        let library = HEADERS.split(' ').filter(|_| self.setting.has_library);
-        let headers = ["stddef.h", "stdint.h"].into_iter().chain(library);
-        let includes: String = headers.map(|header| format!("#include <{header}>\n")).collect();
-        // macOS's C library defines it away.
-        includes + "#undef __restrict\n"
+    fn command(&self, side: Side) -> Command {
+        let mut command = self.setting.job(side).command();
+        command.env("LLVM_DISABLE_SYMBOLIZATION", "1").current_dir(self.folder);
+        command.args(["-w", "-ferror-limit=0", "-fno-caret-diagnostics", "-fno-spell-checking"]);
+        command
+            .args(["-fdiagnostics-format=clang", "-fno-crash-diagnostics"])
+            .args(&self.setting.flags);
+        command
     }
 }

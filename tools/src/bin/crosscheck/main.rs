@@ -10,6 +10,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use kmangle::Language;
 use kmangle_tools::Result;
+use rayon::prelude::*;
 
 use judge::Judge;
 use setting::Setting;
@@ -44,29 +45,36 @@ fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> Result<bool> {
-    let folder = tempfile::tempdir()?;
-    let mut settings = setting::all();
-    settings.retain(|setting| setting.to_string().contains(&args.only));
-    let weights: usize = settings.iter().map(Setting::weight).sum();
-    let (mut all, mut first) = (Tally::default(), 0);
-    for mut setting in settings {
-        let flags = args.flag.iter().filter_map(|flag| flag.split_once('='));
-        let flags = flags.filter(|(text, _)| setting.target.contains(text));
-        setting.flags = flags.map(|(_, flag)| flag.into()).collect();
-        setting.has_library = setting.language == Language::Cpp
-            && Judge { setting: &setting, folder: folder.path() }.finds_library()?;
-        let count = (args.count * setting.weight()).div_ceil(weights);
-        all += check(&Judge { setting: &setting, folder: folder.path() }, args, first, count)?;
-        first += 2 * count;
+    let mut settings: Vec<_> = setting::all().into_iter().enumerate().collect();
+    settings.retain(|(_, setting)| setting.to_string().contains(&args.only));
+    if settings.is_empty() {
+        return Err(format!("no setting holds `{}`", args.only).into());
     }
+    let weights: usize = settings.iter().map(|(_, setting)| setting.weight()).sum();
+    let tallies = settings.into_par_iter().with_max_len(1).map(|(index, setting)| {
+        let count = (args.count * setting.weight()).div_ceil(weights);
+        // No two settings get the same declarations.
+        check(setting, args, index * 2 * args.count, count).map_err(|error| error.to_string())
+    });
+    let all = tallies.try_reduce(Tally::default, |mut all, tally| {
+        all += tally;
+        Ok(all)
+    })?;
     let refused = all.refused as f64 / all.total() as f64;
     println!("{:50} {all}  {:.2}% refused", "all", 100.0 * refused);
     Ok(all.wrong == 0 && refused < MOST_REFUSED)
 }
 
 /// Checks at least `count` cases, numbered from `first`.
-fn check(judge: &Judge, args: &Args, first: usize, count: usize) -> Result<Tally> {
-    let setting = judge.setting;
+fn check(mut setting: Setting, args: &Args, first: usize, count: usize) -> Result<Tally> {
+    let scratch = tempfile::tempdir()?;
+    let flags = args.flag.iter().filter_map(|flag| flag.split_once('='));
+    let flags = flags.filter(|(text, _)| setting.target.contains(text));
+    setting.flags = flags.map(|(_, flag)| flag.into()).collect();
+    setting.has_library = setting.language == Language::Cpp
+        && Judge { setting: &setting, folder: scratch.path() }.prepare_library()?;
+    let setting = &setting;
+    let judge = Judge { setting, folder: scratch.path() };
     let (mut tally, mut texts, mut next) = (Tally::default(), Tally::default(), first);
     while tally.total() < count {
         // A few more than are needed, since clang will reject some.

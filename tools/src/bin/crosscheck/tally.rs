@@ -42,8 +42,10 @@ impl Tally {
             theirs.sort();
             let (verdict, kind) = (if tally.wrong > 0 { "wrong" } else { "refused" }, case.kind);
             let request = case.request.as_ref().map_or(String::new(), |it| format!("// {it}"));
-            eprintln!("{verdict} {kind}: {setting} --role {role}\n  {}{request}", case.for_kmangle);
-            eprintln!("  kmangle: {ours}\n  clang:   {theirs:?}");
+            let source = &case.for_kmangle;
+            eprintln!(
+                "{verdict} {kind}: {setting} --role {role}\n  {source}{request}\n  kmangle: {ours}\n  clang:   {theirs:?}"
+            );
             return tally;
         }
         Self { right: 1, ..Self::default() }
