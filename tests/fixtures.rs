@@ -241,10 +241,6 @@ fn instances_of_a_header() {
     }
 }
 
-/// Where OpenCL's generic address space has no spelling it still takes a substitution, so that
-/// `S4_` here refers to nothing that a reader can see.
-const UNREADABLE: &str = "_Z7repeatsPU3AS1KfS0_PU3AS1fPfS4_";
-
 #[test]
 fn every_symbol_is_read_and_encodes_to_itself() {
     let mut mangler = Mangler::new(MangleOptions::default()).unwrap();
@@ -254,7 +250,7 @@ fn every_symbol_is_read_and_encodes_to_itself() {
         kmangle::demangle(symbol).is_err()
             || !mangler.mangle(symbol).is_ok_and(|it| it.symbol() == symbol)
     });
-    assert_eq!(rows, BTreeSet::from([(UNREADABLE.into(), None)]));
+    assert_eq!(rows, BTreeSet::new());
 }
 
 const ANONYMOUS: &str = "an anonymous namespace is given a back-reference";

@@ -69,6 +69,8 @@ fn packs_expand_and_references_collapse() {
 #[test]
 fn all_qualifiers_take_one_slot() {
     assert_reads("_Z2asPU3AS1KiS0_PKi", "as(int const AS1*, int const AS1*, int const*)");
+    // So does OpenCL's generic space, which amdgcn does not spell.
+    assert_reads("_Z1fPU3AS1fPfS2_", "f(float AS1*, float*, float*)");
 }
 
 /// Each pair is what clang and GCC emit for one declaration.

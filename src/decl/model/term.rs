@@ -252,11 +252,6 @@ impl Qualifiers {
         let space = self.space.filter(|_| other.space.is_none());
         Self { flags: self.flags & !other.flags, space }
     }
-
-    /// A number that tells these qualifiers from all others, address space aside.
-    pub fn bits(self) -> u32 {
-        self.flags.into()
-    }
 }
 
 impl BitOr for Qualifiers {

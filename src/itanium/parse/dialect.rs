@@ -22,9 +22,11 @@ impl Dialect {
     pub const INHERITED_BASE_IS_A_TYPE: Self = Self(1 << 5);
     /// In `U7stdcallFvvE`, GCC gives the function type a slot of its own, and clang does not.
     pub const CONVENTION_IS_A_QUALIFIER: Self = Self(1 << 6);
+    /// In OpenCL, what `Pf` points to is in an address space that has no spelling but takes a slot.
+    pub const UNSPELLED_ADDRESS_SPACE: Self = Self(1 << 7);
 
     pub fn others() -> impl Iterator<Item = Self> {
-        (1..1 << 7).map(Self)
+        (1..=u8::MAX).map(Self)
     }
 
     pub fn with(self, other: Self) -> Self {

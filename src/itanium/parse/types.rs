@@ -42,7 +42,10 @@ impl<T: Trace<Id>> Parser<'_, T> {
                 known => return Ok(known),
             },
             [b'P', rest @ ..] => {
-                let (rest, inner) = self.ty(rest)?;
+                let (rest, mut inner) = self.ty(rest)?;
+                if self.dialect.covers(Dialect::UNSPELLED_ADDRESS_SPACE) {
+                    inner = self.in_address_space(inner);
+                }
                 self.make("pointer-type", input, rest, Node::Pointer(inner))?
             }
             [kind @ (b'R' | b'O'), rest @ ..] => {
@@ -185,6 +188,17 @@ impl<T: Trace<Id>> Parser<'_, T> {
         self.make("qualified-type", from, rest, Node::Qualified { inner, qualifiers, vendor })
     }
 
+    /// `inner` with a slot for its address space, unless its qualifiers have one.
+    #[cold]
+    fn in_address_space(&mut self, inner: Id) -> Id {
+        if let Node::Qualified { .. } = self.tree[inner] {
+            return inner;
+        }
+        let (qualifiers, vendor) = (Qualifiers::NONE, List::EMPTY);
+        let qualified = self.tree.add(Node::Qualified { inner, qualifiers, vendor });
+        self.remember(qualified)
+    }
+
     #[cold]
     fn is_clangs_convention(&mut self, vendor: List) -> bool {
         let is_convention = |&qualifier: &Id| match self.tree[qualifier] {
@@ -200,6 +214,9 @@ impl<T: Trace<Id>> Parser<'_, T> {
 
     /// `{ vendor-qualifier }`, where `vendor-qualifier = "U" source-name [ template-args ]`
     pub(super) fn vendor_qualifiers<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, List> {
+        if input.starts_with(b"U3AS") {
+            self.chooses(Dialect::UNSPELLED_ADDRESS_SPACE);
+        }
         // To clang these two make types of their own, which take slots of their own.
         let starts_type =
             |rest: &[u8]| rest.starts_with(b"U7_Atomic") || rest.starts_with(b"U13block_pointer");
