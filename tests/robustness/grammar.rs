@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use kmangle::{Demangler, ErrorKind, MangleOptions, Mangler};
 
 use crate::checks::Choices;
-use crate::checks::grammar::{DECLARATIONS, GPU, Generator, ITANIUM, MSVC};
+use crate::checks::grammar::{DECLARATIONS, GPU, Generator, Grammar, ITANIUM, MSVC};
 use crate::{assert_none, rounds};
 
 enum Verdict {
@@ -118,4 +118,10 @@ fn productions(explanation: &str) -> Vec<String> {
     };
     let cell = |row: &str| row.chars().skip(column).take_while(|&it| it != ' ').collect::<String>();
     rows.map(cell).filter(|name| !name.is_empty()).collect()
+}
+
+#[test]
+fn a_dictionary_has_each_literal_once() {
+    let grammar = Grammar::new(r#"a = "x" | '"' b ; (* "no" *) b = [ "x" ] "0".."9" ;"#);
+    assert_eq!(Vec::from_iter(grammar.literals()), ["\"", "x"]);
 }

@@ -1,7 +1,7 @@
 //! Generated, damaged and hostile input.
 
 #[path = "../checks/mod.rs"]
-pub mod checks;
+mod checks;
 mod grammar;
 mod limits;
 mod peers;
