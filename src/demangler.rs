@@ -4,10 +4,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::explain::Explanation;
-use crate::gpu::{Extent, Origin, Reader, Role, is_special, write_entity};
-use crate::itanium::Direct;
-use crate::options::{Options, Style};
+use crate::gpu::{Extent, Origin, Reader, Role, write_entity};
+use crate::options::Options;
 use crate::short::shorten;
+use crate::shortcut::Shortcut;
 use crate::support::{Error, ErrorKind, Output};
 use crate::symbol::Symbol;
 
@@ -34,7 +34,7 @@ pub fn demangle(symbol: impl AsRef<[u8]>) -> Result<String, Error> {
 #[derive(Clone, Debug)]
 pub struct Demangler {
     options: Options,
-    direct: Direct,
+    shortcut: Shortcut,
     reader: Reader,
     text: Output,
     entity: Vec<u8>,
@@ -49,14 +49,8 @@ impl Default for Demangler {
 impl Demangler {
     /// A demangler that reads and prints as `options` say.
     pub fn new(options: Options) -> Self {
-        let text = Output::new(&options.limits);
-        Self {
-            options,
-            direct: Direct::default(),
-            reader: Reader::default(),
-            text,
-            entity: Vec::new(),
-        }
+        let (shortcut, text) = (Shortcut::new(&options), Output::new(&options.limits));
+        Self { options, shortcut, reader: Reader::default(), text, entity: Vec::new() }
     }
 
     /// The options that it was made with.
@@ -74,7 +68,7 @@ impl Demangler {
     /// ```
     pub fn demangle(&mut self, symbol: impl AsRef<[u8]>) -> Result<&str, Error> {
         let symbol = symbol.as_ref();
-        as_str(self.text_of(symbol, Origin::Gpu)?, symbol)
+        as_str(self.demangle_bytes(symbol)?, symbol)
     }
 
     /// As [`demangle`](Self::demangle), for names whose identifiers need not be UTF-8.
@@ -85,7 +79,10 @@ impl Demangler {
     /// # Ok::<(), kmangle::Error>(())
     /// ```
     pub fn demangle_bytes(&mut self, symbol: impl AsRef<[u8]>) -> Result<&[u8], Error> {
-        self.text_of(symbol.as_ref(), Origin::Gpu)
+        if !self.shortcut.write_text(symbol.as_ref(), &mut self.text) {
+            self.read_and_print(symbol.as_ref(), Origin::Gpu)?;
+        }
+        Ok(self.text.as_bytes())
     }
 
     /// Appends the text of `symbol` to `text`, which an error leaves as it was.
@@ -114,8 +111,12 @@ impl Demangler {
     /// assert_eq!(demangler.demangle_word("notes.kd"), None);
     /// ```
     pub fn demangle_word(&mut self, word: impl AsRef<[u8]>) -> Option<&[u8]> {
+        let word = word.as_ref();
+        if self.shortcut.write_text(word, &mut self.text) {
+            return Some(self.text.as_bytes());
+        }
         let types = core::mem::take(&mut self.options.types);
-        let is_symbol = self.text_of(word.as_ref(), Origin::Reserved).is_ok();
+        let is_symbol = self.read_and_print(word, Origin::Reserved).is_ok();
         self.options.types = types;
         (is_symbol && !self.reader.has_stray_text()).then_some(self.text.as_bytes())
     }
@@ -138,8 +139,8 @@ impl Demangler {
         Ok(self.reader.role())
     }
 
-    /// What [`Symbol::entity`] gives, or `""` if there is none. Parameters are skipped, so a
-    /// fault in them may go unnoticed.
+    /// What [`Symbol::entity`] gives, or `""` if there is none. Template arguments and
+    /// parameters may be skipped, so a fault in them may go unnoticed.
     ///
     /// ```
     /// let mut demangler = kmangle::Demangler::default();
@@ -148,6 +149,9 @@ impl Demangler {
     /// ```
     pub fn entity(&mut self, symbol: impl AsRef<[u8]>) -> Result<&str, Error> {
         let symbol = symbol.as_ref();
+        if self.shortcut.write_entity(symbol, &mut self.text) {
+            return as_str(self.text.as_bytes(), symbol);
+        }
         self.reader.read(symbol, &self.options, Extent::Name)?;
         self.entity.clear();
         if !self.reader.write_simple_entity(&self.options, &mut self.entity) {
@@ -195,14 +199,8 @@ impl Demangler {
         Explanation::new(symbol.as_ref(), &self.options)
     }
 
-    /// The text of `symbol`, if it is mangled or has a decoration at least as sure as `origin`.
-    fn text_of(&mut self, symbol: &[u8], origin: Origin) -> Result<&[u8], Error> {
-        self.text.reset(false);
-        if self.may_be_direct(symbol)
-            && self.direct.translate(symbol, is_special, &self.options.limits, &mut self.text)
-        {
-            return Ok(self.text.as_bytes());
-        }
+    /// Prints `symbol`, if it is mangled or has a decoration at least as sure as `origin`.
+    fn read_and_print(&mut self, symbol: &[u8], origin: Origin) -> Result<(), Error> {
         let extent = if self.options.params { Extent::Whole } else { Extent::Name };
         self.reader.read(symbol, &self.options, extent)?;
         if !self.reader.says_more_than_a_c_name(symbol, origin, self.options.style) {
@@ -217,15 +215,7 @@ impl Demangler {
                 self.text.push(short);
             }
         }
-        Ok(self.text.as_bytes())
-    }
-
-    /// Whether the options ask for the usual text, and no suffix is in sight.
-    fn may_be_direct(&self, symbol: &[u8]) -> bool {
-        let Options { style, params, short, strip_underscore, .. } = self.options;
-        (style, params, short, strip_underscore) == (Style::Llvm, true, None, false)
-            && symbol.starts_with(b"_Z")
-            && memchr::memchr(b'.', symbol).is_none()
+        Ok(())
     }
 
     /// The text of the symbol last read, in `width` characters. It overwrites the text buffer.

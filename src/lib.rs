@@ -70,6 +70,7 @@ mod mangler;
 mod msvc;
 mod options;
 mod short;
+mod shortcut;
 mod support;
 mod symbol;
 

@@ -49,7 +49,11 @@ pub(crate) fn is_special(identifier: &[u8]) -> bool {
         [b'_', ..] => {
             identifier.starts_with(b"_INTERNAL_") || identifier.starts_with(b"_GLOBAL__N__")
         }
-        [b'h', hash @ ..] => hash.len() == 16,
-        _ => false,
+        _ => may_be_rust_hash(identifier),
     }
+}
+
+/// Whether `identifier` may be the one that ends a legacy Rust name.
+pub(crate) fn may_be_rust_hash(identifier: &[u8]) -> bool {
+    matches!(identifier, [b'h', hash @ ..] if hash.len() == 16)
 }

@@ -153,7 +153,7 @@ pub(super) fn whole_name(
 }
 
 /// Whether a symbol that starts with a mangled name may have a decoration after it.
-pub(super) fn may_have_suffix(symbol: &[u8]) -> bool {
+pub(crate) fn may_have_suffix(symbol: &[u8]) -> bool {
     let has_separator = match symbol.first() {
         // `@` and `$` are letters of MSVC's alphabet.
         Some(b'?') => memchr::memchr(b'.', symbol).is_some(),

@@ -13,7 +13,7 @@ mod print;
 pub(crate) mod tables;
 pub(crate) mod tree;
 
-pub(crate) use direct::Direct;
+pub(crate) use direct::{Direct, skim_entity};
 pub(crate) use encode::Encoder;
 pub(crate) use explain::explain;
 pub(crate) use parse::{parse, parse_name, parse_type};

@@ -2,6 +2,7 @@
 
 mod budget;
 mod compare;
+mod direct;
 mod edit;
 mod encode;
 mod explain;
@@ -12,6 +13,7 @@ mod slots;
 pub(crate) mod tables;
 pub(crate) mod tree;
 
+pub(crate) use direct::Direct;
 pub(crate) use encode::Encoder;
 pub(crate) use explain::{Slot, explain};
 pub(crate) use parse::{parse, parse_name, starts_name};

@@ -1,9 +1,19 @@
 //! A back-reference table.
 
+use crate::support::Span;
+
+pub(super) const SLOTS: usize = 10;
+
+/// One of 64 bits for the name with this `spelling`, which starts `input`.
+#[inline(always)]
+pub(super) fn filter_bit(spelling: Span, input: &[u8]) -> u64 {
+    1 << ((spelling.len * 5 + u32::from(input[0])) % u64::BITS)
+}
+
 /// The first ten things of one kind that a symbol spells out. A digit names each of them.
 #[derive(Clone, Copy)]
 pub(super) struct Slots<T> {
-    entries: [T; 10],
+    entries: [T; SLOTS],
     len: u8,
 }
 
@@ -11,7 +21,7 @@ impl<T: Copy> Slots<T> {
     /// An empty table. `filler` is never read.
     #[inline]
     pub fn new(filler: T) -> Self {
-        Self { entries: [filler; 10], len: 0 }
+        Self { entries: [filler; SLOTS], len: 0 }
     }
 
     #[inline]

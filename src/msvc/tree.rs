@@ -439,6 +439,11 @@ pub(crate) enum TagKind {
     Enum,
 }
 
+impl TagKind {
+    /// In the order of their codes, from `T`.
+    pub const ALL: [Self; 4] = [Self::Union, Self::Struct, Self::Class, Self::Enum];
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PointerKind {
     Pointer,

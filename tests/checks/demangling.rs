@@ -1,6 +1,6 @@
 //! Demangling in every style.
 
-use kmangle::{Abi, Demangler, Error, ErrorKind, Gpu, Options, Part, Style, Symbol};
+use kmangle::{Abi, Demangler, Error, ErrorKind, Gpu, Limits, Options, Part, Style, Symbol};
 
 use super::{Choices, options};
 
@@ -18,6 +18,7 @@ pub fn itanium(symbol: &[u8]) {
         [it.types, it.strip_underscore] = [(); 2].map(|()| choices.one_in(8));
     });
     every_way(symbol, options, &mut choices);
+    shortcuts_agree(symbol);
 }
 
 pub fn msvc(symbol: &[u8]) {
@@ -29,6 +30,36 @@ pub fn msvc(symbol: &[u8]) {
         [it.return_type, it.member_type, it.variable_type] = [(); 3].map(|()| !choices.one_in(4));
     });
     every_way(symbol, options, &mut choices);
+    shortcuts_agree(symbol);
+}
+
+/// `demangle` and `entity` take shortcuts, though not under the brief limits. `parse` takes none.
+/// Returns whether `symbol` is valid.
+pub fn shortcuts_agree(symbol: &[u8]) -> bool {
+    [Gpu::Annotate, Gpu::Raw].into_iter().all(|gpu| {
+        let steps = Limits::default().steps;
+        let mut demangler = Demangler::new(options(|it| (it.gpu, it.limits.steps) = (gpu, steps)));
+        let shown = symbol.escape_ascii();
+        match (demangler.demangle(symbol).map(String::from), demangler.parse(symbol)) {
+            (Ok(text), Ok(parsed)) => {
+                assert_eq!(text, parsed.text(), "{shown}");
+                if !hides_suffix(&parsed) {
+                    assert_eq!(
+                        demangler.entity(symbol),
+                        Ok(parsed.entity().unwrap_or("")),
+                        "{shown}"
+                    );
+                }
+                true
+            }
+            (Ok(_), Err(error)) => {
+                let is_excused = error.kind().is_limit() || error.kind() == ErrorKind::NotUtf8;
+                assert!(is_excused, "only the shortcut reads {shown}: {error}");
+                false
+            }
+            (Err(_), _) => false,
+        }
+    })
 }
 
 /// Every way to read `symbol` gives answers that fit together.
@@ -45,9 +76,9 @@ pub(super) fn every_way(symbol: &[u8], options: Options, choices: &mut Choices) 
     if let Err(error) = parsed
         && options.params
         && !error.kind().is_limit()
-        && error.kind() != kmangle::ErrorKind::NotUtf8
+        && error.kind() != ErrorKind::NotUtf8
     {
-        assert!(text.is_err(), "only the shortcut reads it: {error}");
+        assert!(text.is_err(), "only `demangle` reads it: {error}");
     }
     if let Ok(parsed) = parsed {
         parts_agree(&parsed, &mut demangler);

@@ -13,7 +13,7 @@ pub mod peers;
 
 pub use choices::Choices;
 pub use declarations::declarations;
-pub use demangling::{itanium, msvc};
+pub use demangling::{itanium, msvc, shortcuts_agree};
 pub use filter::filter;
 #[cfg(feature = "inspect")]
 pub use inspect::inspect;

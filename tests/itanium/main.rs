@@ -1,7 +1,5 @@
 //! Itanium symbols in both styles, and back to their bytes.
 
-mod shortcut;
-
 use kmangle::{Demangler, ErrorKind, Gpu, MangleOptions, Mangler, Options, Style};
 
 fn demangler(style: Style) -> Demangler {

@@ -7,6 +7,7 @@ mod limits;
 mod peers;
 mod properties;
 mod regressions;
+mod shortcuts;
 
 /// The stack that the default limits are promised to fit. Unoptimized frames are far larger.
 const STACK: usize = if cfg!(debug_assertions) { 16 << 20 } else { 256 << 10 };

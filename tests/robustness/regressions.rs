@@ -72,3 +72,10 @@ fn a_name_alone_is_read_in_the_dialect_of_the_whole_symbol() {
     let name = demangled(symbol, |it| it.params = false).unwrap();
     assert!(name.ends_with("(int*, int*)>"), "{name}");
 }
+
+#[test]
+fn a_word_with_stray_text_does_not_spoil_the_next() {
+    let mut demangler = Demangler::default();
+    assert_eq!(demangler.demangle_word("?x@@3HAxyz"), None);
+    assert_eq!(demangler.demangle_word("_Z1fv").unwrap(), b"f()");
+}

@@ -5,13 +5,15 @@
 //! and the printer remain the definition: tests and fuzzing hold it to their text.
 
 mod names;
+mod skim;
 mod types;
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
+pub(crate) use self::skim::skim_entity;
 use super::tree::Qualifiers;
-use crate::support::{Limits, Output, Span, Text};
+use crate::support::{Output, Span, Text};
 
 /// These keep what is accepted here well within the default limits.
 const MAX_INPUT: usize = 1 << 13;
@@ -88,14 +90,9 @@ impl Direct {
         &mut self,
         symbol: &[u8],
         is_special: fn(&[u8]) -> bool,
-        limits: &Limits,
         out: &mut Output,
     ) -> bool {
-        let usual = Limits::default();
-        let is_in_reach = symbol.len() <= MAX_INPUT.min(limits.input)
-            && limits.depth >= usual.depth
-            && limits.steps >= usual.steps;
-        if !is_in_reach || !symbol.starts_with(b"_Z") {
+        if symbol.len() > MAX_INPUT || !symbol.starts_with(b"_Z") {
             return false;
         }
         self.input.reset(symbol);

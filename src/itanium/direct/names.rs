@@ -215,7 +215,7 @@ impl<'a> Pass<'a> {
     fn structor(&mut self, input: &'a [u8], class: Span) -> Rest<'a> {
         let rest = match input {
             [b'C', b'1'..=b'5', rest @ ..] if !class.is_empty() => rest,
-            [b'D', b'0'..=b'2', rest @ ..] if !class.is_empty() => {
+            [b'D', b'0'..=b'2' | b'4' | b'5', rest @ ..] if !class.is_empty() => {
                 self.out.push("~");
                 rest
             }

@@ -3,8 +3,8 @@
 //! The hot productions are inlined only in optimized builds: elsewhere each copy would keep stack
 //! slots of its own, and deep symbols would need megabytes.
 
+pub(super) mod leaves;
 mod names;
-mod numbers;
 mod records;
 mod symbols;
 mod types;

@@ -1,7 +1,8 @@
 //! Names and scopes, and the table of names.
 
-use super::numbers::{number, word};
+use super::leaves::{is_from_cl, number, padded_word, word};
 use super::{Compiler, Meaning, Parser, is_bad_reference};
+use crate::msvc::slots::filter_bit;
 use crate::msvc::tables::Operator;
 use crate::msvc::tree::{Node, NodeId, Path};
 use crate::support::{ErrorKind, Parsed, Span, Trace, expected, fail};
@@ -119,7 +120,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
             self.note("name-reference", input, rest, Meaning::Node(name));
             return Ok((rest, name));
         }
-        let (rest, text) = self.word(input)?;
+        let (rest, text) = padded_word(input, &self.tree.text, self.end - input.len())?;
         let node = Node::Identifier(self.span(input, &input[text.len()..]));
         let (rest, name) = self.make("identifier", input, rest, node)?;
         self.remember_name(name, input, rest);
@@ -130,7 +131,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     #[inline(always)]
     fn remember_name(&mut self, name: NodeId, input: &[u8], rest: &[u8]) {
         let spelling = self.span(input, rest);
-        let bit = 1 << ((spelling.len * 5 + u32::from(input[0])) % u64::BITS);
+        let bit = filter_bit(spelling, input);
         let known = self.tables.name_filter & bit != 0 && self.has_name(spelling);
         self.tables.name_filter |= bit;
         if !known && let Some(slot) = self.tables.names.push((name, spelling)) {
@@ -222,16 +223,12 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
 
     /// `anonymous-namespace = "?A" { name-byte } "@"`
     ///
-    /// cl.exe gives it a slot and writes eight lower-case digits; clang does neither.
+    /// cl.exe gives it a slot, and clang does not.
     #[inline(never)]
     fn anonymous_namespace<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         let (rest, text) = word(input)?;
         let span = self.span(input, &input[text.len()..]);
-        let known = match text.strip_prefix(b"?A0x") {
-            Some(hash) if hash.iter().any(u8::is_ascii_lowercase) => Some(true),
-            Some(hash) if hash.len() != 8 || hash.iter().any(u8::is_ascii_uppercase) => Some(false),
-            _ => (self.compiler == Compiler::Clang).then_some(false),
-        };
+        let known = is_from_cl(text).or((self.compiler == Compiler::Clang).then_some(false));
         let from_cl = known.unwrap_or(true);
         let node = if from_cl { Node::RememberedNamespace } else { Node::AnonymousNamespace };
         let (rest, name) = self.make("anonymous-namespace", input, rest, node(span))?;

@@ -1,10 +1,12 @@
 //! Symbols that start with `?`.
 
-use super::numbers::{hex_digits, number, small_number, word};
+use super::leaves::{
+    after_label, function_class, hex_digits, names_initializer, number, small_number,
+};
 use super::{Meaning, Parser};
 use crate::msvc::literal::Bytes;
 use crate::msvc::tables::Operator;
-use crate::msvc::tree::{Access, Dispatch, FunctionClass, Marks, Node, NodeId, Path, Storage};
+use crate::msvc::tree::{Access, Dispatch, Marks, Node, NodeId, Path, Storage};
 use crate::support::{List, Parsed, Trace, expected, literal, optional};
 
 /// `marks = [ "$$h" ] [ "$$F" | "$$H" ] [ "$$J0" ]`
@@ -20,47 +22,6 @@ fn marks(input: &[u8]) -> (&[u8], Marks) {
     };
     let (rest, extern_c) = optional(rest, "$$J0");
     (rest, Marks { arm64ec, managed, extern_c })
-}
-
-/// `function-class = "A".."Z" | "$" [ "R" ] "0".."5"`
-#[inline(always)]
-fn function_class(input: &[u8]) -> Parsed<'_, FunctionClass> {
-    use Dispatch::{Adjustor, Direct, Static, Virtual, Vtordisp, VtordispEx};
-    let (rest, code, access, dispatch) = match input {
-        [letter @ b'A'..=b'Z', rest @ ..] => {
-            let code = usize::from(letter - b'A');
-            (rest, code, code / 8, [Direct, Static, Virtual, Adjustor][code / 2 % 4])
-        }
-        [b'$', digit @ b'0'..=b'5', rest @ ..] | [b'$', b'R', digit @ b'0'..=b'5', rest @ ..] => {
-            let code = usize::from(digit - b'0');
-            (rest, code, code / 2, if input[1] == b'R' { VtordispEx } else { Vtordisp })
-        }
-        _ => return expected(input, "the kind of function or variable"),
-    };
-    let access = Access::ALL.get(access).copied();
-    Ok((rest, FunctionClass { access, dispatch, far: code % 2 == 1 }))
-}
-
-/// What follows `input` if it starts with a `label`, such as `dtor$4@`.
-#[inline(always)]
-fn after_label(input: &[u8]) -> Option<&[u8]> {
-    let number = match input {
-        [b'd', b't', b'o', b'r', b'$', rest @ ..]
-        | [b'c', b'a', b't', b'c', b'h', b'$', rest @ ..]
-        | [b'f', b'i', b'l', b't', b'$', rest @ ..]
-        | [b'f', b'i', b'n', b'$', rest @ ..] => rest,
-        _ => return None,
-    };
-    let digits = number.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    number[digits..].strip_prefix(b"@").filter(|_| digits > 0)
-}
-
-/// Whether `input` starts with the name of a static member's initializer pointer, whose first
-/// letter would otherwise be read as an operator.
-#[inline]
-fn names_initializer(input: &[u8]) -> bool {
-    word(input)
-        .is_ok_and(|(_, name)| name.ends_with(b"$initializer$") && !name[1..].contains(&b'?'))
 }
 
 /// Whether `symbol` is named by an identifier, a template of one, a constructor or an operator

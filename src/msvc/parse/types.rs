@@ -1,28 +1,11 @@
 //! Types, and the table of parameters.
 
-use super::numbers::small_number;
+use super::leaves::{modifiers, pointer_code, small_number};
 use super::{Meaning, Parser};
 use crate::msvc::compare::Comparison;
 use crate::msvc::tables::{Builtin, Convention};
 use crate::msvc::tree::{Node, NodeId, Path, PointerKind, Quals, Signature, TagKind};
 use crate::support::{ErrorKind, List, Parsed, Trace, expected, fail, literal, optional};
-
-/// `modifiers = [ "E" ] [ "I" ] [ "F" ] [ "G" ] [ "H" ] [ "$A" ] [ "$B" ] [ "$C" ]`
-#[inline(always)]
-fn modifiers(input: &[u8]) -> (&[u8], Quals) {
-    match input {
-        [b'A'..=b'D', ..] => (input, Quals::NONE),
-        [b'E', b'A'..=b'D', ..] => (&input[1..], Quals::PTR64),
-        _ => rare_modifiers(input),
-    }
-}
-
-fn rare_modifiers(input: &[u8]) -> (&[u8], Quals) {
-    Quals::MODIFIERS.iter().fold((input, Quals::NONE), |(input, quals), &(modifier, code)| {
-        let (rest, present) = optional(input, code);
-        (rest, if present { quals | modifier } else { quals })
-    })
-}
 
 impl<T: Trace<Meaning>> Parser<'_, T> {
     /// `type = builtin | tag | pointer | array | function-type | escaped | placeholder`
@@ -33,9 +16,7 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
                 self.make("builtin", input, rest, Node::Builtin(builtin))
             }
             [code @ b'T'..=b'V', rest @ ..] => {
-                let kind =
-                    [TagKind::Union, TagKind::Struct, TagKind::Class][usize::from(code - b'T')];
-                self.tag(kind, input, rest)
+                self.tag(TagKind::ALL[usize::from(code - b'T')], input, rest)
             }
             _ => self.compound_type(input),
         }
@@ -43,23 +24,16 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
 
     #[inline(never)]
     fn compound_type<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
-        use PointerKind::{LValueReference, Pointer, RValueReference};
-        let (kind, cv, rest) = match input {
-            [code @ b'P'..=b'S', rest @ ..] => (Pointer, code - b'P', rest),
-            [code @ (b'A' | b'B'), rest @ ..] => (LValueReference, (code - b'A') * 2, rest),
-            [b'$', b'$', code @ (b'Q' | b'R'), rest @ ..] => {
-                (RValueReference, (code - b'Q') * 2, rest)
-            }
-            [b'W', b'4', rest @ ..] => return self.tag(TagKind::Enum, input, rest),
-            _ => {
-                let Some(builtin) = Builtin::starting(input) else {
-                    return self.nested(input, Self::rare_type);
-                };
-                let rest = &input[builtin.code().len()..];
-                return self.make("builtin", input, rest, Node::Builtin(builtin));
-            }
+        if let Some((rest, kind, cv)) = pointer_code(input) {
+            return self.nested(rest, |parser, rest| parser.pointer(kind, cv, input, rest));
+        }
+        if let [b'W', b'4', rest @ ..] = input {
+            return self.tag(TagKind::Enum, input, rest);
+        }
+        let Some(builtin) = Builtin::starting(input) else {
+            return self.nested(input, Self::rare_type);
         };
-        self.nested(rest, |parser, rest| parser.pointer(kind, cv, input, rest))
+        self.make("builtin", input, &input[builtin.code().len()..], Node::Builtin(builtin))
     }
 
     #[inline(never)]
@@ -107,14 +81,13 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
     fn pointer<'a>(
         &mut self,
         mut kind: PointerKind,
-        cv: u8,
+        cv: Quals,
         start: &[u8],
         input: &'a [u8],
     ) -> Parsed<'a, NodeId> {
-        let mut quals = Quals::from_cv_index(cv);
         let (mut pointee_quals, mut class) = (Quals::NONE, List::EMPTY);
         let (mut rest, modifiers) = modifiers(input);
-        quals = quals | modifiers;
+        let quals = cv | modifiers;
         let (rest, pointee) = match rest {
             [b'6', rest @ ..] => self.function_type(false, rest)?,
             [b'_', b'E', rest @ ..] if kind == PointerKind::Pointer => {

@@ -1,9 +1,9 @@
 //! Template arguments.
 
-use super::numbers::{hex_digits, number};
+use super::leaves::{hex_digits, number};
 use super::{Meaning, Parser};
 use crate::msvc::tree::{Node, NodeId, PackMark};
-use crate::support::{ErrorKind, Parsed, Trace, expected, fail, literal, optional};
+use crate::support::{ErrorKind, List, Parsed, Trace, expected, fail, literal, optional};
 
 impl<T: Trace<Meaning>> Parser<'_, T> {
     /// `argument = type | pack-mark | "$$Y" path | "$M" type value | "$" value`
@@ -47,6 +47,23 @@ impl<T: Trace<Meaning>> Parser<'_, T> {
         }
         let (rest, node) = self.doubly_nested(input, Self::other_value)?;
         self.make("value", input, rest, node)
+    }
+
+    /// `integer = [ "?" ] number`
+    pub(super) fn integer<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
+        let (rest, negative) = optional(input, "?");
+        let (rest, magnitude) = number(rest)?;
+        self.make("integer", input, rest, Node::Integer { negative, magnitude })
+    }
+
+    pub(super) fn integers<'a>(&mut self, mut input: &'a [u8], count: usize) -> Parsed<'a, List> {
+        let open = self.tree.arena.open_list();
+        for _ in 0..count {
+            let integer;
+            (input, integer) = self.integer(input)?;
+            self.tree.arena.push_item(integer);
+        }
+        Ok((input, self.tree.arena.close_list(open)))
     }
 
     /// `integer`, of up to 128 bits.

@@ -5,6 +5,7 @@ mod strings;
 mod symbols;
 mod types;
 mod values;
+pub(super) mod words;
 
 use alloc::vec::Vec;
 
@@ -82,9 +83,9 @@ impl Printer {
             Meaning::Path(path) => writer.path(path),
             Meaning::Words(words) => writer.out.push(words),
             Meaning::Quals(Quals::NONE) => writer.out.push("unqualified"),
-            Meaning::Quals(quals) => writer.qualifiers(quals),
+            Meaning::Quals(quals) => words::qualifiers(writer.out, quals),
             Meaning::Class(class) if class.access.is_none() => writer.out.push("non-member"),
-            Meaning::Class(class) => writer.function_class(class),
+            Meaning::Class(class) => words::function_class(writer.out, class, &writer.options),
             Meaning::OwnTables | Meaning::Retry => {}
         }
         writer.finish()
@@ -170,14 +171,6 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn text(&mut self, span: Span) {
         self.out.push_span(&self.tree.text, span);
-    }
-
-    /// Keeps the next word apart from the last one.
-    #[inline(always)]
-    fn space(&mut self) {
-        if self.out.last().is_some_and(|last| last.is_ascii_alphanumeric() || last == b'>') {
-            self.out.push(" ");
-        }
     }
 
     #[inline(always)]

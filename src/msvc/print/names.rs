@@ -1,6 +1,6 @@
 //! Names and scopes.
 
-use super::Writer;
+use super::{Writer, words};
 use crate::msvc::tables::Operator;
 use crate::msvc::tree::{Node, NodeId, Path};
 use crate::support::{List, Region};
@@ -116,7 +116,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
             Node::Label(text) => self.text(text),
             Node::Operator(operator) => self.out.push(operator.text()),
             Node::AnonymousNamespace(_) | Node::RememberedNamespace(_) => {
-                self.out.push("`anonymous namespace'");
+                self.out.push(words::ANONYMOUS_NAMESPACE);
             }
             Node::LiteralOperator { suffix } => {
                 self.out.push("operator \"\"");

@@ -1,9 +1,8 @@
 //! Functions, variables and what the compiler makes beside them.
 
-use super::Writer;
-use crate::msvc::tables::Convention;
-use crate::msvc::tree::{Access, Dispatch, FunctionClass, Node, NodeId, Path, Quals, Storage};
-use crate::support::{List, Region, Span, Word};
+use super::{Writer, words};
+use crate::msvc::tree::{Dispatch, FunctionClass, Node, NodeId, Path, Quals, Storage};
+use crate::support::{List, Region, Span};
 
 impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     pub(super) fn symbol(&mut self, id: NodeId) {
@@ -12,7 +11,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
                 w.function(path, class, marks.extern_c, adjustments, signature);
             }
             Node::Variable { path, storage, ty, quals, .. } => w.variable(path, storage, ty, quals),
-            Node::TypeName(ty) => w.about_type(ty, "`RTTI Type Descriptor Name'"),
+            Node::TypeName(ty) => w.about_type(ty, words::TYPE_NAME),
             Node::TypeDescriptor(ty) => w.about_type(ty, "`RTTI Type Descriptor'"),
             _ => w.special_symbol(id),
         });
@@ -48,7 +47,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     ) {
         let Node::Signature(signature) = &self.tree[signature] else { return };
         self.region(Region::Specifiers, |w| {
-            w.function_class(class);
+            words::function_class(w.out, class, &w.options);
             if extern_c && w.options.member_type {
                 w.out.push("extern \"C\" ");
             }
@@ -61,14 +60,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
             self.out.push(" ");
         }
         if self.options.calling_convention {
-            self.region(Region::Specifiers, |w| {
-                if signature.convention == Convention::CDECL {
-                    w.out.push("__cdecl ");
-                } else {
-                    w.out.push(signature.convention.text());
-                    w.space();
-                }
-            });
+            self.region(Region::Specifiers, |w| words::convention(w.out, signature.convention));
         }
         self.symbol_path(path, signature.result);
         if !adjustments.is_empty() {
@@ -77,33 +69,6 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         self.parameters(signature, Quals::NONE);
         if let Some(result) = wrapping_result {
             self.region(Region::ReturnType, |w| w.right(result, Quals::NONE));
-        }
-    }
-
-    #[inline]
-    pub(super) fn function_class(&mut self, class: FunctionClass) {
-        if class.dispatch.adjustments() > 0 {
-            self.out.push("[thunk]: ");
-        }
-        if let Some(access) = class.access {
-            self.access(access);
-        }
-        match class.dispatch {
-            _ if !self.options.member_type => {}
-            Dispatch::Direct => {}
-            Dispatch::Static => self.out.push("static "),
-            // As llvm-undname has it, though the function is as virtual as any other.
-            Dispatch::Adjustor if class.access == Some(Access::Private) => {}
-            _ => self.out.push("virtual "),
-        }
-    }
-
-    #[inline]
-    fn access(&mut self, access: Access) {
-        static WORDS: [Word; 3] =
-            [Word::new("private: "), Word::new("protected: "), Word::new("public: ")];
-        if self.options.access_specifier {
-            self.out.push_word(&WORDS[access as usize]);
         }
     }
 
@@ -121,10 +86,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     #[inline(never)]
     fn variable(&mut self, path: Path, storage: Storage, ty: NodeId, quals: Quals) {
         if let Storage::StaticMember(access) = storage {
-            self.region(Region::Specifiers, |w| {
-                w.access(access);
-                w.out.push(if w.options.member_type { "static " } else { "" });
-            });
+            self.region(Region::Specifiers, |w| words::static_member(w.out, access, &w.options));
         }
         self.declare(ty, quals, |w| w.symbol_path(path, None));
     }
@@ -147,7 +109,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
             _ => self.left(ty, extra.cv()),
         };
         self.end(open);
-        self.space();
+        words::space(self.out);
         name(self);
         if has_right {
             self.region(Region::VariableType, |w| match w.tree[ty] {
@@ -174,7 +136,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
                 self.region(Region::Specifiers, |w| {
                     w.out.push("[thunk]: ");
                     w.out.push(if w.options.calling_convention { convention.text() } else { "" });
-                    w.space();
+                    words::space(w.out);
                 });
                 self.path(path);
                 self.out.push("{");
@@ -215,7 +177,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     fn table(&mut self, path: Path, quals: Quals, bases: List) {
         if quals != Quals::NONE {
             self.region(Region::Specifiers, |w| {
-                w.qualifiers(quals);
+                words::qualifiers(w.out, quals);
                 w.out.push(" ");
             });
         }

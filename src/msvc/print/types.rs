@@ -1,20 +1,8 @@
 //! Types. A declarator wraps around a name, so a type has a left part and a right part.
 
-use super::Writer;
+use super::{Writer, words};
 use crate::msvc::tree::{Node, NodeId, Path, PointerKind, Quals, Signature};
-use crate::support::{List, Region, Word};
-
-static TAG_KINDS: [Word; 4] =
-    [Word::new("union "), Word::new("struct "), Word::new("class "), Word::new("enum ")];
-
-/// For each kind of pointer: native, then managed.
-static SIGILS: [[Word; 4]; 2] = [
-    [Word::new("*"), Word::new("&"), Word::new("&&"), Word::new("^")],
-    [Word::new("^"), Word::new("%"), Word::new("&&"), Word::new("^")],
-];
-
-static CV: [Word; 4] =
-    [Word::new(""), Word::new("const"), Word::new("volatile"), Word::new("const volatile")];
+use crate::support::{List, Region};
 
 impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -30,12 +18,12 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         match self.tree[id] {
             Node::Builtin(builtin) => self.out.push_word(builtin.word()),
             Node::Tag { kind, path } => {
-                self.out.push_word(&TAG_KINDS[kind as usize]);
+                words::tag(self.out, kind);
                 self.path(path);
             }
             _ => return self.compound_left(id, extra),
         }
-        self.trailing_qualifiers(extra);
+        words::trailing_qualifiers(self.out, extra);
         false
     }
 
@@ -60,7 +48,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
                     _ => (element, extra),
                 };
                 self.left(element, Quals::NONE);
-                self.trailing_qualifiers(quals);
+                words::trailing_qualifiers(self.out, quals);
                 true
             }
             Node::Signature(signature) => {
@@ -95,7 +83,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
             }
             _ => self.left(pointee, pointee_quals),
         };
-        self.space();
+        words::space(self.out);
         if quals.has(Quals::UNALIGNED) {
             self.out.push("__unaligned ");
         }
@@ -112,11 +100,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
             self.path(class);
             self.out.push("::");
         }
-        let managed = quals.has(Quals::HANDLE | Quals::TRACKING);
-        self.out.push_word(&SIGILS[usize::from(managed)][kind as usize]);
-        if quals.has(Quals::CONST | Quals::VOLATILE | Quals::RESTRICT) {
-            self.qualifiers(quals);
-        }
+        words::pointer(self.out, kind, quals);
         has_right
     }
 
@@ -188,7 +172,9 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         self.end(open);
         let quals = signature.this.unwrap_or_default() | extra;
         if signature.noexcept || quals | Quals::PTR64 != Quals::PTR64 {
-            self.region(Region::Qualifiers, |w| w.function_qualifiers(quals, signature.noexcept));
+            self.region(Region::Qualifiers, |w| {
+                words::function_qualifiers(w.out, quals, signature.noexcept)
+            });
         }
     }
 
@@ -202,36 +188,5 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
             w.ty(param);
             w.end(open);
         });
-    }
-
-    fn function_qualifiers(&mut self, quals: Quals, noexcept: bool) {
-        self.trailing_qualifiers(quals);
-        if quals.has(Quals::UNALIGNED) {
-            self.out.push(" __unaligned");
-        }
-        if noexcept {
-            self.out.push(" noexcept");
-        }
-        if quals.has(Quals::LVALUE) {
-            self.out.push(" &");
-        } else if quals.has(Quals::RVALUE) {
-            self.out.push(" &&");
-        }
-    }
-
-    #[inline(always)]
-    fn trailing_qualifiers(&mut self, quals: Quals) {
-        if quals.has(Quals::CONST | Quals::VOLATILE | Quals::RESTRICT) {
-            self.out.push(" ");
-            self.qualifiers(quals);
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn qualifiers(&mut self, quals: Quals) {
-        self.out.push_word(&CV[usize::from(quals.cv_index())]);
-        if quals.has(Quals::RESTRICT) {
-            self.out.push(if quals.cv() == Quals::NONE { "__restrict" } else { " __restrict" });
-        }
     }
 }

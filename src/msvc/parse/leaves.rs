@@ -1,0 +1,145 @@
+//! The productions that need no state.
+
+use nom::Parser as _;
+use nom::bytes::complete::take_while;
+
+use crate::msvc::tree::{Access, Dispatch, FunctionClass, PointerKind, Quals};
+use crate::support::{ErrorKind, Parsed, Span, Text, expected, fail, optional};
+
+/// `hex-digits = { "A".."P" } "@"`, without the `@`.
+pub fn hex_digits(input: &[u8]) -> Parsed<'_, &[u8]> {
+    match take_while(|byte| matches!(byte, b'A'..=b'P')).parse(input)? {
+        ([b'@', rest @ ..], digits) => Ok((rest, digits)),
+        (rest, _) => expected(rest, "a number"),
+    }
+}
+
+/// `number = "0".."9" | hex-digits`, where a decimal digit stands for one more than itself.
+#[inline]
+pub fn number(input: &[u8]) -> Parsed<'_, u64> {
+    if let [digit @ b'0'..=b'9', rest @ ..] = input {
+        return Ok((rest, u64::from(digit - b'0') + 1));
+    }
+    let (rest, digits) = hex_digits(input)?;
+    if digits.len() > 16 {
+        return fail(input, ErrorKind::BadNumber);
+    }
+    Ok((rest, digits.iter().fold(0, |value, digit| value << 4 | u64::from(digit - b'A'))))
+}
+
+pub fn small_number(input: &[u8]) -> Parsed<'_, u32> {
+    let (rest, value) = number(input)?;
+    u32::try_from(value).map_or_else(|_| fail(input, ErrorKind::BadNumber), |n| Ok((rest, n)))
+}
+
+/// One byte or more, then `@`, which is left out.
+#[inline(never)]
+pub fn word(input: &[u8]) -> Parsed<'_, &[u8]> {
+    match memchr::memchr(b'@', input) {
+        Some(0) => expected(input, "a name"),
+        Some(length) => Ok((&input[length + 1..], &input[..length])),
+        None => expected(&input[input.len()..], "@"),
+    }
+}
+
+/// As [`word`], without a call. `input` is also in `copy`, from `start`: most names end within a
+/// few machine words, which its padding lets us read whole.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn padded_word<'a>(input: &'a [u8], copy: &Text, start: usize) -> Parsed<'a, &'a [u8]> {
+    const ONES: u128 = u128::MAX / 0xff;
+    if let Some(block) = copy.block(Span::new(start, 0)) {
+        for (index, half) in block.as_chunks().0.iter().enumerate() {
+            let zero_at_end = u128::from_le_bytes(*half) ^ (ONES * b'@' as u128);
+            let ends = zero_at_end.wrapping_sub(ONES) & !zero_at_end & ONES << 7;
+            if ends != 0 {
+                let length = index * half.len() + ends.trailing_zeros() as usize / 8;
+                match input.split_at_checked(length) {
+                    Some((text @ [_, ..], [_, rest @ ..])) => return Ok((rest, text)),
+                    _ => break,
+                }
+            }
+        }
+    }
+    word(input)
+}
+
+/// `pointer-code = "P".."S" | "A" | "B" | "$$Q" | "$$R"`
+#[inline(always)]
+pub fn pointer_code(input: &[u8]) -> Option<(&[u8], PointerKind, Quals)> {
+    use PointerKind::{LValueReference, Pointer, RValueReference};
+    let (rest, kind, cv) = match input {
+        [code @ b'P'..=b'S', rest @ ..] => (rest, Pointer, code - b'P'),
+        [code @ (b'A' | b'B'), rest @ ..] => (rest, LValueReference, (code - b'A') * 2),
+        [b'$', b'$', code @ (b'Q' | b'R'), rest @ ..] => (rest, RValueReference, (code - b'Q') * 2),
+        _ => return None,
+    };
+    Some((rest, kind, Quals::from_cv_index(cv)))
+}
+
+/// `modifiers = [ "E" ] [ "I" ] [ "F" ] [ "G" ] [ "H" ] [ "$A" ] [ "$B" ] [ "$C" ]`
+#[inline(always)]
+pub fn modifiers(input: &[u8]) -> (&[u8], Quals) {
+    match input {
+        [b'A'..=b'D', ..] => (input, Quals::NONE),
+        [b'E', b'A'..=b'D', ..] => (&input[1..], Quals::PTR64),
+        _ => rare_modifiers(input),
+    }
+}
+
+fn rare_modifiers(input: &[u8]) -> (&[u8], Quals) {
+    Quals::MODIFIERS.iter().fold((input, Quals::NONE), |(input, quals), &(modifier, code)| {
+        let (rest, present) = optional(input, code);
+        (rest, if present { quals | modifier } else { quals })
+    })
+}
+
+/// `function-class = "A".."Z" | "$" [ "R" ] "0".."5"`
+#[inline(always)]
+pub fn function_class(input: &[u8]) -> Parsed<'_, FunctionClass> {
+    use Dispatch::{Adjustor, Direct, Static, Virtual, Vtordisp, VtordispEx};
+    let (rest, code, access, dispatch) = match input {
+        [letter @ b'A'..=b'Z', rest @ ..] => {
+            let code = usize::from(letter - b'A');
+            (rest, code, code / 8, [Direct, Static, Virtual, Adjustor][code / 2 % 4])
+        }
+        [b'$', digit @ b'0'..=b'5', rest @ ..] | [b'$', b'R', digit @ b'0'..=b'5', rest @ ..] => {
+            let code = usize::from(digit - b'0');
+            (rest, code, code / 2, if input[1] == b'R' { VtordispEx } else { Vtordisp })
+        }
+        _ => return expected(input, "the kind of function or variable"),
+    };
+    let access = Access::ALL.get(access).copied();
+    Ok((rest, FunctionClass { access, dispatch, far: code % 2 == 1 }))
+}
+
+/// What follows `input` if it starts with a `label`, such as `dtor$4@`.
+#[inline(always)]
+pub fn after_label(input: &[u8]) -> Option<&[u8]> {
+    let number = match input {
+        [b'd', b't', b'o', b'r', b'$', rest @ ..]
+        | [b'c', b'a', b't', b'c', b'h', b'$', rest @ ..]
+        | [b'f', b'i', b'l', b't', b'$', rest @ ..]
+        | [b'f', b'i', b'n', b'$', rest @ ..] => rest,
+        _ => return None,
+    };
+    let digits = number.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    number[digits..].strip_prefix(b"@").filter(|_| digits > 0)
+}
+
+/// Whether `input` starts with the name of a static member's initializer pointer, whose first
+/// letter would otherwise be read as an operator.
+#[inline]
+pub fn names_initializer(input: &[u8]) -> bool {
+    word(input)
+        .is_ok_and(|(_, name)| name.ends_with(b"$initializer$") && !name[1..].contains(&b'?'))
+}
+
+/// Whether cl.exe wrote this anonymous namespace, if its hash tells: cl.exe writes eight lower-case
+/// digits, and clang does not.
+pub fn is_from_cl(namespace: &[u8]) -> Option<bool> {
+    let hash = namespace.strip_prefix(b"?A0x")?;
+    if hash.iter().any(u8::is_ascii_lowercase) {
+        return Some(true);
+    }
+    (hash.len() != 8 || hash.iter().any(u8::is_ascii_uppercase)).then_some(false)
+}

@@ -1,0 +1,99 @@
+//! Symbols from the parts of the grammars that the shortcuts take, which must give the printers' text.
+
+use crate::checks::{Choices, shortcuts_agree};
+use crate::rounds;
+
+/// The forms of each letter. In a form, `%` and a letter stand for one of that letter's. The first
+/// form of a list holds no others.
+type Forms = fn(u8) -> &'static [&'static str];
+
+fn itanium(letter: u8) -> &'static [&'static str] {
+    match letter {
+        b'!' => &["_Z1fv", "_Z%e", "_Z%e", "_Z%e", "_ZTV%t"],
+        b'e' => &["1fv", "%n%t%t", "1fI%a%aE%t%t%t"],
+        b't' => &[
+            "i", "Ss", "T_", "T_", "T0_", "%s", "%s", "%n", "P%t", "R%t", "O%t", "K%t", "Dp%t",
+            "DpOT_", "A2_%t", "AT__%t", "F%t%tE", "%sI%aE",
+        ],
+        b'n' => {
+            &["1f", "1fI%aE", "1fI%a%aE", "N1n%uE", "N1nI%aE%uE", "NK%s%uI%aEE", "Z%eE%u", "Z%eE%n"]
+        }
+        b'a' => &["c", "%t", "%t", "JE", "J%t%tE", "Lin1E", "L1a2E", "XT_E", "XadL_Z%eEE"],
+        b'u' => &["1g", "cl", "lt", "aS", "C1", "D2", "1hB1t", "Ul%tE_", "Ul%tE0_"],
+        _ => &["S_", "S0_", "S1_", "S2_", "S3_"],
+    }
+}
+
+fn msvc(letter: u8) -> &'static [&'static str] {
+    match letter {
+        b'!' => &["?x@@3HA", "%s", "%s", "%s", ".?AU%p", "?dtor$1@?0?%s@4HA"],
+        b's' => &[
+            "?x@@3HA",
+            "?%pY%f",
+            "?%pQE%q%f",
+            "?%pS%f",
+            "??0%pQEAA@%t@Z",
+            "??H%pY%f",
+            "?%p3%t%q",
+            "?%p2%tE%q",
+            "??_7%p6B@",
+            "??_7%p6B%p@",
+            "??$?1%a@%pUEAA@XZ",
+        ],
+        b'f' => &["AXXZ", "A%t%r@Z", "G?%q%t%r%r@_E", "A%t%r%rZZ"],
+        b'r' => &["H", "%t", "%t", "0", "1"],
+        b't' => &[
+            "H",
+            "_N",
+            "U%p",
+            "V%p",
+            "W4%p",
+            "PE%q%t",
+            "QEI%q%t",
+            "AE%q%t",
+            "$$QE%q%t",
+            "P6%f",
+            "P8%pE%q%f",
+            "PEQ%p%t",
+            "PE%qY02%t",
+            "AEAY112$$CB%t",
+        ],
+        b'p' => &["a@@", "%n@", "%n%n@", "%n?A0x1@%n@", "%n?1?%s@"],
+        b'n' => &["a@", "b@", "c@", "0", "1", "?$t@%a@", "?$u@%a%a@"],
+        b'a' => {
+            &["D", "%t", "%t", "$$V", "$0?3", "$MH0BA@", "$1%s", "$$A6%f", "$$BY01%t", "$$CB%t"]
+        }
+        _ => &["A", "A", "B", "C", "D"],
+    }
+}
+
+fn write(symbol: &mut String, forms: Forms, letter: u8, depth: u64, choices: &mut Choices) {
+    let form = if depth == 0 { forms(letter)[0] } else { choices.pick(forms(letter)) };
+    let mut pieces = form.split('%');
+    symbol.push_str(pieces.next().unwrap());
+    for piece in pieces {
+        write(symbol, forms, piece.as_bytes()[0], depth - 1, choices);
+        symbol.push_str(&piece[1..]);
+    }
+}
+
+fn agree_on(forms: Forms) {
+    let (mut choices, count) = (Choices::seeded(1), rounds(30_000));
+    let is_valid = |round: &u64| {
+        let mut symbol = String::new();
+        write(&mut symbol, forms, b'!', 3 + round % 6, &mut choices);
+        shortcuts_agree(symbol.as_bytes())
+    };
+    let valid = (0..count).filter(is_valid).count() as u64;
+    assert!(valid > count / 5, "only {valid} symbols were valid");
+}
+
+#[test]
+fn itanium_shortcuts_give_the_printers_text() {
+    agree_on(itanium);
+}
+
+#[test]
+fn msvc_shortcuts_give_the_printers_text() {
+    agree_on(msvc);
+}
