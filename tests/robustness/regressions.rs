@@ -79,3 +79,9 @@ fn a_word_with_stray_text_does_not_spoil_the_next() {
     assert_eq!(demangler.demangle_word("?x@@3HAxyz"), None);
     assert_eq!(demangler.demangle_word("_Z1fv").unwrap(), b"f()");
 }
+
+#[test]
+fn a_local_function_that_borrows_a_parameter_is_not_copied_out_of_its_signature() {
+    let error = kmangle::demangle("_Z1fIiZ1fT_E1gES1_v").unwrap_err();
+    assert_eq!((error.kind(), error.offset()), (ErrorKind::BadReference, 9));
+}

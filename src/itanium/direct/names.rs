@@ -266,7 +266,7 @@ impl<'a> Pass<'a> {
     #[inline(never)]
     fn expression(&mut self, input: &'a [u8]) -> Rest<'a> {
         if let [b'T', rest @ ..] = input {
-            return self.template_param(rest);
+            return self.template_param(rest).filter(|_| self.kind == Kind::Plain);
         }
         self.out.push("&");
         self.depth_left = self.depth_left.checked_sub(1)?;

@@ -61,6 +61,17 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         result
     }
 
+    /// Prints a signature. Where it binds all its parameters itself, it has used no context.
+    #[inline]
+    pub(super) fn signature<R>(&mut self, inner: Binding, print: impl FnOnce(&mut Self) -> R) -> R {
+        let (lookups, outer_lookups) = (self.lookups, self.outer_lookups);
+        let result = self.under(inner, print);
+        if self.outer_lookups == outer_lookups {
+            self.lookups = lookups;
+        }
+        result
+    }
+
     /// The level that the parameters of a template declared here would have.
     pub(super) fn next_level(&self) -> u32 {
         match self.binding.frame.map(|frame| self.frames[frame as usize].owner) {
@@ -125,6 +136,7 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
                     }
                 }
             }
+            self.outer_lookups = self.outer_lookups.wrapping_add(1);
             next = outer.frame;
         }
         Bound::Unknown

@@ -54,16 +54,6 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         });
     }
 
-    /// Prints a part of a signature. Its template parameters are the function's own, so the text
-    /// depends on no context that the function's name does not depend on.
-    #[inline]
-    fn signature<R>(&mut self, inner: Binding, print: impl FnOnce(&mut Self) -> R) -> R {
-        let lookups = self.lookups;
-        let result = self.under(inner, print);
-        self.lookups = lookups;
-        result
-    }
-
     /// The type in a conversion operator's name refers forward, to that operator's arguments.
     #[inline]
     fn function_name(&mut self, name: Id, inner: Binding) {

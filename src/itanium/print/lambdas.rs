@@ -50,17 +50,14 @@ impl<const OUTLINE: bool> Writer<'_, OUTLINE> {
         let Node::LambdaSignature { head, params, requires, level } = self.tree[signature] else {
             return;
         };
-        let (level, lookups) = (level.max(templates), self.lookups);
+        let level = level.max(templates);
         self.with_frame(Owner::Declared { head, level: level.into() }, |w, inner| {
-            w.under(inner, |w| {
+            w.signature(inner, |w| {
                 w.template_head(head, true);
                 w.params(params, false);
                 w.requires_clause(requires);
             });
         });
-        if level == 0 {
-            self.lookups = lookups;
-        }
     }
 
     /// `<typename $T, int $N>`, and the requires-clause after it.

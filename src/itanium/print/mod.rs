@@ -104,6 +104,7 @@ impl Printer {
             binding: Binding::default(),
             pack_len: None,
             lookups: 0,
+            outer_lookups: 0,
             allows_unbound: self.allows_unbound,
             enclosure: Enclosure::NoAngles,
             dropped_comma_at: usize::MAX,
@@ -140,6 +141,8 @@ struct Writer<'w, const OUTLINE: bool> {
     pack_len: Option<u32>,
     /// Counts the looks at the context, as for a template parameter. Text without any is reusable.
     lookups: u32,
+    /// Counts those that went past the innermost signature.
+    outer_lookups: u32,
     allows_unbound: bool,
     enclosure: Enclosure,
     /// Where an empty pack took its comma back. GNU puts no space before a `>` there.
