@@ -159,3 +159,14 @@ fn a_hazard_fails_the_check_though_nobody_reads_on() {
     let output = command.output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(1), &b""[..]));
 }
+
+#[test]
+fn a_kernel_named_like_a_parameter_keeps_its_name() {
+    let file = concat!(env!("CARGO_TARGET_TMPDIR"), "/parameter.ptx");
+    let ptx = ".version 8.0\n.target sm_80\n.visible .entry set_param_0()\n{\nret;\n}\n";
+    std::fs::write(file, ptx).unwrap();
+    assert_eq!(run(&["kernels", "--json", file]).column("text"), ["set_param_0"]);
+    assert_eq!(run(&["symbols", "--json", file]).column("role"), ["plain"]);
+    assert_eq!(run(&["find", "set_param_0", file]).out, "set_param_0\n");
+    assert_eq!(run(&["find", "set", file]).code, 1);
+}

@@ -16,7 +16,8 @@ pub(super) enum StubStyle {
     NvccWrapper,
 }
 
-/// A name that the demangler refuses is taken as an undecorated C name.
+/// A name that the demangler refuses is taken as an undecorated C name. So is `set_param_0`: no
+/// symbol table lists the parameters of PTX.
 pub(super) struct Names {
     demangler: Demangler,
     reader: Reader,
@@ -33,7 +34,11 @@ impl Default for Names {
 
 impl Names {
     pub fn parse(&mut self, name: &str) -> Option<Symbol> {
-        self.demangler.parse(name).ok()
+        self.demangler.parse(name).ok().filter(|symbol| symbol.role() != Role::Parameter)
+    }
+
+    fn ends_like_a_parameter(&mut self, name: &str) -> bool {
+        self.role(name) == Role::Parameter
     }
 
     pub fn role(&mut self, name: &str) -> Role {
@@ -76,6 +81,9 @@ impl Names {
 
     /// `ns::fill`
     pub fn entity<'a>(&'a mut self, name: &'a str) -> &'a str {
+        if self.ends_like_a_parameter(name) {
+            return name;
+        }
         self.demangler.entity(name).ok().filter(|entity| !entity.is_empty()).unwrap_or(name)
     }
 
@@ -92,6 +100,9 @@ impl Names {
 
     /// `void ns::fill<float, 4>(float*, float)`
     pub fn text<'a>(&'a mut self, name: &'a str) -> &'a str {
+        if self.ends_like_a_parameter(name) {
+            return name;
+        }
         self.demangler.demangle(name).unwrap_or(name)
     }
 

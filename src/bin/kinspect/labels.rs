@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use kmangle::inspect::Kernel;
-use kmangle::{Demangler, Options};
+use kmangle::{Demangler, Options, Role};
 
 use crate::table::clip;
 
@@ -21,7 +21,20 @@ impl Labeller {
     }
 
     pub fn label(&mut self, symbol: &str) -> String {
-        clip(self.demangler.demangle(symbol).unwrap_or(symbol), self.width).into()
+        let text = match self.demangler.role(symbol) {
+            Ok(Role::Parameter) => None,
+            _ => self.demangler.demangle(symbol).ok(),
+        };
+        clip(text.unwrap_or(symbol), self.width).into()
+    }
+
+    /// No symbol table lists the parameters of PTX, so `set_param_0` is a plain name.
+    pub fn role(&mut self, symbol: &str) -> Role {
+        self.demangler
+            .role(symbol)
+            .ok()
+            .filter(|&role| role != Role::Parameter)
+            .unwrap_or(Role::Plain)
     }
 }
 

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::io;
 
 use kmangle::inspect::{Inspector, SymbolEntry};
-use kmangle::{Demangler, Role};
 use serde::Serialize;
 
 use crate::common::{Outcome, Stdout, write_json};
@@ -31,11 +30,10 @@ struct Line<'a> {
 }
 
 fn write_lines(out: &mut Stdout, inspector: &Inspector) -> io::Result<()> {
-    let mut demangler = Demangler::default();
+    let mut labeller = Labeller::new(None);
     inspector.symbols().try_for_each(
         |SymbolEntry { file, symbol, arch, defined, kernel, address, size, .. }| {
-            let role = demangler.role(symbol).unwrap_or(Role::Plain).as_str();
-            let text = demangler.demangle(symbol).unwrap_or(symbol);
+            let (role, text) = (labeller.role(symbol).as_str(), &labeller.label(symbol));
             let side = if arch.is_some() { "device" } else { "host" };
             write_json(
                 out,
@@ -72,18 +70,18 @@ fn write_table(out: &mut Stdout, inspector: &Inspector) -> io::Result<()> {
     let cells = |heading, cell: &mut dyn FnMut(&SymbolEntry) -> String| {
         Column::new(heading, rows.iter().map(|(entry, _)| cell(entry)))
     };
-    let mut demangler = Demangler::default();
+    let mut whole = Labeller::new(None);
     let fifth = width.map_or(usize::MAX, |width| width / 5);
     let mut columns = vec![
         Column::new("WHERE", rows.iter().map(|(_, places)| places.join(","))).clipped(fifth),
         cells("KIND", &mut |entry| kind(entry).into()),
-        cells("ROLE", &mut |entry| demangler.role(entry.symbol).unwrap_or(Role::Plain).to_string()),
+        cells("ROLE", &mut |entry| whole.role(entry.symbol).to_string()),
     ];
     if rows.iter().any(|(entry, _)| entry.file != rows[0].0.file) {
         columns.push(cells("FILE", &mut |entry| entry.file.into()).clipped_in_front(fifth));
     }
     let room = width.map(|width| width.saturating_sub(table::taken(&columns)).max(1));
-    let (mut whole, mut short) = (Labeller::new(None), Labeller::new(room));
+    let mut short = Labeller::new(room);
     columns.push(cells("NAME", &mut |entry| match whole.label(entry.symbol) {
         name if room.is_some_and(|room| name.len() > room) => short.label(entry.symbol),
         name => name,
