@@ -148,3 +148,10 @@ fn a_limit_names_its_flag() {
     let (code, _, error) = run(&["--max-depth=4", "_Z1fPPPPPPi"], "");
     assert!(code == 1 && error.contains("(--max-depth raises it)"), "{error}");
 }
+
+#[test]
+fn an_extension_gives_the_language_in_either_case() {
+    for name in ["lower.cl", "UPPER.CL"] {
+        assert_eq!(lines(&[&header(name, "uint twice(uint);")]), ["twice"]);
+    }
+}

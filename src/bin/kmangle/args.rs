@@ -117,9 +117,10 @@ enum LanguageName {
 impl Args {
     /// The library's options for these arguments.
     pub fn options(&self) -> MangleOptions {
-        let extension = self.file.as_ref().and_then(|file| file.extension()?.to_str());
+        let extension = self.file.as_ref().and_then(|file| file.extension());
+        let extension = extension.map(|text| text.to_string_lossy().to_lowercase());
         let mut options = MangleOptions::default();
-        options.language = match (self.language, extension) {
+        options.language = match (self.language, extension.as_deref()) {
             (Some(LanguageName::Cpp), _) => Some(Language::Cpp),
             (Some(LanguageName::Cuda), _) => Some(Language::Cuda),
             (Some(LanguageName::Hip), _) | (None, Some("hip")) => Some(Language::Hip),
