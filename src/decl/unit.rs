@@ -124,14 +124,14 @@ impl Unit {
         Ok(())
     }
 
-    /// Does `work` one level deeper. Every recursion passes through here.
+    /// Does `work` one level deeper.
     pub(super) fn nested<T, E: From<Fault>>(
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<T, E>,
     ) -> Result<T, E> {
-        self.descend()?;
+        self.descend(1)?;
         let result = work(self);
-        self.ascend();
+        self.ascend(1);
         result
     }
 
@@ -140,23 +140,24 @@ impl Unit {
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<T, E>,
     ) -> Result<T, E> {
-        self.depth += PRODUCTION - 1;
-        let result = self.nested(work);
-        self.depth -= PRODUCTION - 1;
+        self.descend(PRODUCTION)?;
+        let result = work(self);
+        self.ascend(PRODUCTION);
         result
     }
 
-    pub(super) fn descend(&mut self) -> Outcome<()> {
+    /// Every recursion passes through here.
+    pub(super) fn descend(&mut self, levels: u32) -> Outcome<()> {
         self.spend(1)?;
-        if self.depth >= self.settings.limits.depth {
+        if self.depth.saturating_add(levels) > self.settings.limits.depth {
             return Err(too_deep());
         }
-        self.depth += 1;
+        self.depth += levels;
         Ok(())
     }
 
-    pub(super) fn ascend(&mut self) {
-        self.depth -= 1;
+    pub(super) fn ascend(&mut self, levels: u32) {
+        self.depth -= levels;
     }
 
     /// Does `work` in another context.

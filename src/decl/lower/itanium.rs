@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 
 use super::itanium_aliases::Sugar;
 use super::itanium_types::this_qualifiers;
-use super::{Request, encoded, unsupported};
+use super::{LEVELS, Request, encoded, unsupported};
 use crate::decl::error::{Outcome, refuse};
 use crate::decl::lex::Name;
 use crate::decl::model::*;
@@ -72,9 +72,9 @@ impl Lowering<'_> {
     }
 
     pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
-        self.unit.descend()?;
+        self.unit.descend(LEVELS)?;
         let result = work(self);
-        self.unit.ascend();
+        self.unit.ascend(LEVELS);
         result
     }
 

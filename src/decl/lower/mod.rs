@@ -17,6 +17,9 @@ use super::model::*;
 use super::{Lowered, Name, Side, Unit, Variant};
 use crate::support::Output;
 
+/// What one recursion of a lowering costs in [`crate::Limits::depth`], for its large frames.
+const LEVELS: u32 = 2;
+
 /// Which of an entity's symbols is wanted.
 #[derive(Clone, Copy)]
 pub(super) struct Request<'a> {

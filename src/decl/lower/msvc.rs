@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use hashbrown::HashMap;
 
-use super::{Request, encoded};
+use super::{LEVELS, Request, encoded};
 use crate::decl::error::{Outcome, fault, refuse};
 use crate::decl::model::*;
 use crate::decl::{Unit, Variant};
@@ -47,9 +47,9 @@ impl Lowering<'_> {
     }
 
     pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
-        self.unit.descend()?;
+        self.unit.descend(LEVELS)?;
         let result = work(self);
-        self.unit.ascend();
+        self.unit.ascend(LEVELS);
         result
     }
 

@@ -207,9 +207,9 @@ impl Rewriter<'_> {
         if let Some(&done) = self.done.get(&term) {
             return Ok(done);
         }
-        self.unit.descend()?;
+        self.unit.descend(1)?;
         let result = self.rewrite(term);
-        self.unit.ascend();
+        self.unit.ascend(1);
         self.done.insert(term, result.clone()?);
         result
     }
