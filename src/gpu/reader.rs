@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::form::{Layer, Origin};
+use super::form::{Form, Layer, Origin};
 use super::forms::{self, MODULE_IDENTIFIERS, NVCC_STUB, ON_IDENTIFIERS};
 use super::glance::Glance;
 use super::peel::{Inside, Peeler, may_have_suffix, whole_name};
@@ -57,6 +57,10 @@ impl Reader {
         self.read_outside(symbol, options, extent)?;
         if options.gpu != Gpu::Raw {
             self.read_identifier(symbol, &options.limits)?;
+            if extent == Extent::Name && self.has(&forms::STUB_STATIC) {
+                // Only parameters tell a local function from a variable.
+                return self.read(symbol, options, Extent::Whole);
+            }
             self.read_tu_namespaces(symbol);
         }
         Ok(())
@@ -250,7 +254,11 @@ impl Reader {
 
     /// Whether the name is followed by text that cannot be part of a symbol.
     pub fn has_stray_text(&self) -> bool {
-        self.layers.iter().any(|layer| layer.form.is(&forms::STRAY_TEXT))
+        self.has(&forms::STRAY_TEXT)
+    }
+
+    pub fn has(&self, form: &Form) -> bool {
+        self.layers.iter().any(|layer| layer.form.is(form))
     }
 
     pub fn role(&self) -> Role {

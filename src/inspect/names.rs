@@ -51,8 +51,7 @@ impl Names {
             return None;
         }
         self.reader.read(name.as_bytes(), self.demangler.options(), Extent::Whole).ok()?;
-        let has = |form| self.reader.layers.iter().any(|layer| layer.form.is(form));
-        Some(match (has(&NVCC_STUB), has(&NVCC_WRAPPER)) {
+        Some(match (self.reader.has(&NVCC_STUB), self.reader.has(&NVCC_WRAPPER)) {
             (true, _) => StubStyle::Nvcc,
             (_, true) => StubStyle::NvccWrapper,
             _ => StubStyle::Clang,

@@ -85,3 +85,10 @@ fn a_local_function_that_borrows_a_parameter_is_not_copied_out_of_its_signature(
     let error = kmangle::demangle("_Z1fIiZ1fT_E1gES1_v").unwrap_err();
     assert_eq!((error.kind(), error.offset()), (ErrorKind::BadReference, 9));
 }
+
+#[test]
+fn a_local_function_of_a_stub_is_not_its_data() {
+    let role = |symbol| Demangler::default().role(symbol);
+    assert_eq!(role("_ZZ25__device_stub__Z5plainPfiPfiE3__f"), Ok(Role::StubData));
+    assert_eq!(role("_ZZ25__device_stub__Z5plainPfiPfiE2__f"), Ok(Role::Plain));
+}
