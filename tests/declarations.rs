@@ -100,10 +100,21 @@ fn a_declaration_without_a_symbol_is_refused() {
             ("struct A { void f(int); }; void A::f(char) {}", "not declared with these parameters"),
             ("template <class T> void f(T*); template void f(int);", "lacks template argument 1"),
             ("template <char> struct A; void f(A<300>);", "does not fit"),
+            (r#"[[gnu::abi_tag("5a")]] void f();"#, "cannot start with a digit"),
             ("void f(int (*)[1 / 0]);", "divides by zero"),
             ("void f(int (*)[2147483647 + 1]);", "overflows"),
         ],
     );
+}
+
+#[test]
+fn what_depends_on_order_or_on_the_side_is_refused() {
+    let tagged = r#"template <class> struct [[gnu::abi_tag("x")]] B {};
+        template <template <class> class T, class> T<int>* q;
+        template B<int>* q<B, B<char>>;"#;
+    check_refused(LINUX, &[(tagged, "both with and without arguments")]);
+    let kernel = "struct C {}; __global__ void k(char (*)[sizeof(int C::*)]);";
+    check_refused(WINDOWS, &[(kernel, "another on the device")]);
 }
 
 #[test]

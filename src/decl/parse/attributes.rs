@@ -206,6 +206,9 @@ impl Unit {
             let Some(tag) = string(input.peek()).filter(|tag| !tag.is_empty()) else {
                 return expected(input, "an ABI tag in quotes");
             };
+            if tag.starts_with(|first: char| first.is_ascii_digit()) {
+                refuse!(Invalid at input, "an ABI tag cannot start with a digit, which would run into its length");
+            }
             found.abi_tags.push(tag.into());
             input = input.next();
             if !input.is(",") {

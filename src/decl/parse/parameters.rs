@@ -140,7 +140,8 @@ impl Unit {
         let after = bounds.iter().skip_while(|token| !token.is("]"));
         let mut spelling = String::new();
         for token in before.iter().chain(after) {
-            let is_name = token.kind == Kind::Word && self.reserved(&token.text).is_none();
+            let is_keyword = self.reserved(&token.text).is_some() || token.is("char8_t");
+            let is_name = token.kind == Kind::Word && !is_keyword;
             if is_name && parameter.identifier() != Some(&token.text)
                 || matches!(&*token.text, "::" | "struct" | "class" | "union" | "enum" | "typename")
             {

@@ -14,8 +14,17 @@ use crate::decl::model::*;
 #[derive(Default)]
 struct Mentioned {
     scopes: HashSet<ScopeId>,
-    templates: Vec<TemplateId>,
+    applied: Vec<TemplateId>,
+    /// The templates that are named without arguments.
+    bare: Vec<TemplateId>,
     entities: Vec<Entity>,
+}
+
+/// What the mentions are wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Linkage,
+    Tags,
 }
 
 impl Unit {
@@ -40,7 +49,50 @@ impl Unit {
         }
     }
 
-    fn mentioned(&mut self, scope: Option<ScopeId>, mut terms: Vec<Term>) -> Outcome<Mentioned> {
+    /// The arguments that count. clang takes no linkage from an enumerator, only from the type
+    /// that its parameter is declared with.
+    fn counted(
+        &mut self,
+        parameters: &[Parameter],
+        args: &[Term],
+        purpose: Purpose,
+    ) -> Outcome<Vec<Term>> {
+        let mut terms = Vec::new();
+        for (index, &argument) in args.iter().enumerate() {
+            let skips_integers = match parameters.get(index).map(|it| &it.kind) {
+                Some(&ParameterKind::Value(ty)) if purpose == Purpose::Linkage => {
+                    self.is_dependent(ty) || self.has_placeholder(ty)?
+                }
+                _ => false,
+            };
+            let counts =
+                |&term: &Term| !skips_integers || !matches!(self.form(term), Form::Integer(..));
+            terms.extend(self.flattened(&[argument]).into_iter().filter(counts));
+        }
+        Ok(terms)
+    }
+
+    fn counted_of(&mut self, entity: Entity, purpose: Purpose) -> Outcome<Vec<Term>> {
+        let parameters = match entity {
+            Entity::Function(id) => self.functions[id]
+                .instance
+                .as_ref()
+                .and_then(|(template, _)| self.functions[*template].parameters.clone()),
+            Entity::Variable(id) => self.variables[id]
+                .instance
+                .as_ref()
+                .map(|(template, _)| self.templates[*template].parameters.clone()),
+        };
+        let args = self.home(entity).1.unwrap_or_default();
+        self.counted(&parameters.unwrap_or_default(), &args, purpose)
+    }
+
+    fn mentioned(
+        &mut self,
+        scope: Option<ScopeId>,
+        mut terms: Vec<Term>,
+        purpose: Purpose,
+    ) -> Outcome<Mentioned> {
         let (mut found, mut seen) = (Mentioned::default(), HashSet::new());
         let mut scopes = Vec::from_iter(scope);
         loop {
@@ -49,7 +101,10 @@ impl Unit {
                 if found.scopes.insert(scope) {
                     let Scope { parent, instance, .. } = &self.scopes[scope];
                     scopes.extend(parent);
-                    terms.extend(instance.iter().flat_map(|(_, args)| args.iter()));
+                    if let Some((template, args)) = instance.clone() {
+                        let parameters = self.templates[template].parameters.clone();
+                        terms.extend(self.counted(&parameters, &args, purpose)?);
+                    }
                 }
                 continue;
             }
@@ -64,14 +119,16 @@ impl Unit {
                     scopes.push(scope);
                     continue;
                 }
-                Form::Applied(template, ref args) => {
-                    if let Form::Template(id) = *self.form(template) {
-                        found.templates.push(id);
-                    }
-                    terms.extend(args.iter().chain([&template]));
+                Form::Applied(template, ref args)
+                    if let Form::Template(id) = *self.form(template) =>
+                {
+                    found.applied.push(id);
+                    scopes.push(self.templates[id].scope);
+                    terms.extend(args.iter());
                     continue;
                 }
                 Form::Template(id) => {
+                    found.bare.push(id);
                     scopes.push(self.templates[id].scope);
                     continue;
                 }
@@ -84,10 +141,9 @@ impl Unit {
                     continue;
                 }
             };
-            let (scope, args) = self.home(entity);
             found.entities.push(entity);
-            scopes.push(scope);
-            terms.extend(args.iter().flat_map(|args| args.iter()));
+            scopes.push(self.home(entity).0);
+            terms.extend(self.counted_of(entity, purpose)?);
         }
     }
 
@@ -116,18 +172,28 @@ impl Unit {
         if internal || extern_c {
             return Ok(internal);
         }
-        let (scope, args) = self.home(entity);
-        let mut terms = args.map_or_else(Vec::new, |args| args.to_vec());
+        let mut terms = self.counted_of(entity, Purpose::Linkage)?;
         terms.extend(match entity {
             Entity::Function(id) => self.functions[id].ty.clone().ok(),
             Entity::Variable(id) => self.variables[id].ty,
         });
-        let mentioned = self.mentioned(Some(scope), terms)?;
+        let mentioned = self.mentioned(Some(self.home(entity).0), terms, Purpose::Linkage)?;
         Ok(self.any_local(&mentioned))
     }
 
     fn tags_in(&mut self, scope: Option<ScopeId>, terms: Vec<Term>) -> Outcome<Vec<Name>> {
-        let Mentioned { scopes, templates, entities } = self.mentioned(scope, terms)?;
+        let Mentioned { scopes, applied, bare, entities } =
+            self.mentioned(scope, terms, Purpose::Tags)?;
+        let instances =
+            scopes.iter().filter_map(|&scope| Some(self.scopes[scope].instance.as_ref()?.0));
+        let mut with_arguments = instances.chain(applied.iter().copied());
+        // Whichever comes first is spelled, and the other refers back to it.
+        if with_arguments.any(|id| !self.templates[id].abi_tags.is_empty() && bare.contains(&id)) {
+            refuse!(
+                Unknown,
+                "the ABI tags of a template that is named both with and without arguments are not known"
+            );
+        }
         let mut namespaces = HashSet::new();
         if !scopes.iter().all(|&scope| namespaces.insert(self.original(scope)))
             && scopes.iter().any(|&scope| !self.scopes[scope].abi_tags.is_empty())
@@ -138,7 +204,7 @@ impl Unit {
             );
         }
         let of_scopes = scopes.iter().flat_map(|&scope| &self.scopes[scope].abi_tags);
-        let of_templates = templates.iter().flat_map(|&id| &self.templates[id].abi_tags);
+        let of_templates = applied.iter().flat_map(|&id| &self.templates[id].abi_tags);
         let of_entities = entities.iter().flat_map(|&entity| &self.linkage(entity).abi_tags);
         Ok(of_scopes.chain(of_templates).chain(of_entities).cloned().collect())
     }
