@@ -155,8 +155,8 @@ pub(super) fn whole_name(
 /// Whether a symbol that starts with a mangled name may have a decoration after it.
 pub(crate) fn may_have_suffix(symbol: &[u8]) -> bool {
     let has_separator = match symbol.first() {
-        // `@` and `$` are letters of MSVC's alphabet.
-        Some(b'?') => memchr::memchr(b'.', symbol).is_some(),
+        // `@` and `$` are letters of MSVC's alphabet, and `!` starts the name of a module.
+        Some(b'?') => memchr::memchr2(b'.', b'!', symbol).is_some(),
         _ => memchr::memchr3(b'.', b'$', b'@', symbol).is_some(),
     };
     has_separator

@@ -92,3 +92,10 @@ fn a_local_function_of_a_stub_is_not_its_data() {
     assert_eq!(role("_ZZ25__device_stub__Z5plainPfiPfiE3__f"), Ok(Role::StubData));
     assert_eq!(role("_ZZ25__device_stub__Z5plainPfiPfiE2__f"), Ok(Role::Plain));
 }
+
+#[test]
+fn a_name_alone_has_its_module_whatever_follows() {
+    for symbol in ["?x@@3HA::<!m>", "?x@@3HA::<!m>W"] {
+        assert_eq!(demangled(symbol, |it| it.params = false).unwrap(), "x [module m]");
+    }
+}

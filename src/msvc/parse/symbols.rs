@@ -29,8 +29,6 @@ fn marks(input: &[u8]) -> (&[u8], Marks) {
 #[inline]
 pub(super) fn has_ordinary_name(symbol: &[u8]) -> bool {
     match symbol {
-        // The name of a module comes last.
-        [.., b'>'] => false,
         [b'?', b'?', b'$', first, ..] => *first != b'?',
         [b'?', b'?', code, ..] => code.is_ascii_digit(),
         [b'?', name @ ..] => after_label(name).is_none(),
