@@ -53,13 +53,26 @@ impl Tree {
     fn replace_identifiers(&mut self, renames: &[(impl AsRef<[u8]>, impl AsRef<[u8]>)]) {
         let new_names: Vec<Span> =
             renames.iter().map(|(_, new)| self.text.add(new.as_ref())).collect();
-        for node in self.arena.nodes_mut() {
+        let is_qualifier = self.vendor_qualifiers();
+        for (node, is_qualifier) in self.arena.nodes_mut().iter_mut().zip(is_qualifier) {
             if let Node::Identifier { text, .. } = node
+                && !is_qualifier
                 && let Some(at) =
                     renames.iter().position(|(old, _)| old.as_ref() == &self.text[*text])
             {
                 *text = new_names[at];
             }
         }
+    }
+
+    /// For each node, whether it is a word of the compiler's, such as `AS1`, and not of the source.
+    fn vendor_qualifiers(&self) -> Vec<bool> {
+        let mut is_qualifier = alloc::vec![false; self.arena.len()];
+        for node in self.arena.nodes() {
+            if let Node::Qualified { vendor, .. } | Node::Method { vendor, .. } = *node {
+                self[vendor].iter().for_each(|id| is_qualifier[id.index()] = true);
+            }
+        }
+        is_qualifier
     }
 }

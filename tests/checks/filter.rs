@@ -1,6 +1,6 @@
 //! Filtering running text.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Read};
 use std::num::NonZero;
 
@@ -34,6 +34,7 @@ pub fn filter(input: &[u8]) {
 /// It knows nothing of how the filter finds words.
 fn only_symbols_differ(input: &[u8], output: &[u8], demangler: &mut Demangler) -> bool {
     let (mut open, mut seen) = (vec![(0, 0, false)], HashSet::new());
+    let mut words = HashMap::new();
     while let Some(state @ (from, to, as_symbol)) = open.pop() {
         if (from, to) == (input.len(), output.len()) {
             return true;
@@ -49,14 +50,19 @@ fn only_symbols_differ(input: &[u8], output: &[u8], demangler: &mut Demangler) -
             )));
             continue;
         }
-        let ends = (from + 1..=input.len()).take_while(|&end| input[end - 1] != b'\n');
-        for end in ends.filter(|&end| input.get(end).is_none_or(|it| !it.is_ascii_alphanumeric())) {
-            let text = demangler.demangle_word(&input[from..end]);
-            let text = text.filter(|text| output[to..].starts_with(text));
-            open.extend(text.map(|text| (end, to + text.len(), false)));
-        }
+        let words = words.entry(from).or_insert_with(|| words_at(input, from, demangler));
+        let fitting = words.iter().filter(|(_, text)| output[to..].starts_with(text));
+        open.extend(fitting.map(|(end, text)| (*end, to + text.len(), false)));
     }
     false
+}
+
+/// The end and the text of each symbol that starts at `from`.
+fn words_at(input: &[u8], from: usize, demangler: &mut Demangler) -> Vec<(usize, Vec<u8>)> {
+    let ends = (from + 1..=input.len()).take_while(|&end| input[end - 1] != b'\n');
+    ends.filter(|&end| input.get(end).is_none_or(|it| !it.is_ascii_alphanumeric()))
+        .filter_map(|end| Some((end, demangler.demangle_word(&input[from..end])?.to_vec())))
+        .collect()
 }
 
 /// Hands over its input a few bytes at a time.

@@ -55,7 +55,7 @@ pub fn gpu(symbol: &[u8]) {
     assert_eq!((stripped.entity(), stripped.role()), (annotated.entity(), annotated.role()));
 
     // With a decoration, such a C name would spell the start of a mangled one.
-    if annotated.abi() == Abi::C && annotated.base().starts_with(['_', 'Z']) {
+    if annotated.abi() == Abi::C && annotated.base().starts_with(['_', 'Z', '$']) {
         return;
     }
     let family = mangle(symbol, |it| {

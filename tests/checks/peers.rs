@@ -1,7 +1,8 @@
 //! Compares our text with that of the crates `cpp_demangle` and `msvc-demangler`.
 //!
 //! The symbols are valid ones: generated declarations, mangled. The texts must have the same words
-//! and punctuation in the same order. Spacing is a matter of style.
+//! and punctuation in the same order. Spacing is a matter of style, and so is the convention of a
+//! bare function type, which llvm-undname leaves out in some places.
 
 use std::sync::LazyLock;
 
@@ -56,6 +57,11 @@ pub const CPP_DEMANGLE: Peer = Peer {
             name: "a declarator around a pointer to member goes before its `::*`",
             example: "_Z1fRKMN2ns2in1CEi",
             applies: |_, text| text.split("::*").skip(1).any(|it| !it.starts_with([',', '>', ')'])),
+        },
+        Fault {
+            name: "a member's type that is nested in an earlier type is split by the `::*`",
+            example: "_Z1fMN2ns3BoxIvEENS1_5InnerE",
+            applies: |_, text| text.contains("::Inner ") && text.contains("::*"),
         },
         Fault {
             name: "a result that wraps around the name is put before it",
@@ -117,8 +123,8 @@ impl Peer {
     }
 
     pub fn agrees(&self, symbol: &str, ours: &str) -> bool {
-        (self.demangle)(symbol)
-            .is_some_and(|theirs| theirs.replace(' ', "") == ours.replace(' ', ""))
+        let essence = |text: &str| text.replace(' ', "").replace("__cdecl(", "(");
+        (self.demangle)(symbol).is_some_and(|theirs| essence(&theirs) == essence(ours))
     }
 
     fn mangle(&self, source: &str) -> String {

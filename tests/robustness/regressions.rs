@@ -99,3 +99,19 @@ fn a_name_alone_has_its_module_whatever_follows() {
         assert_eq!(demangled(symbol, |it| it.params = false).unwrap(), "x [module m]");
     }
 }
+
+#[test]
+fn a_name_alone_has_the_words_of_a_table_or_a_guard() {
+    for symbol in ["?x@A@@6BB@@@", "?x@A@@51"] {
+        let alone = demangled(symbol, |it| it.params = false);
+        assert_eq!(alone.unwrap(), demangle(symbol).unwrap());
+    }
+}
+
+#[test]
+fn an_address_space_is_not_renamed() {
+    let mut options = MangleOptions::default();
+    options.renames.push(("AS1".into(), "B".into()));
+    let renamed = Mangler::new(options).unwrap().mangle("_Z1fPU3AS13AS1").unwrap();
+    assert_eq!(renamed.symbol(), "_Z1fPU3AS11B");
+}

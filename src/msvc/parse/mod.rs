@@ -49,6 +49,8 @@ pub(crate) fn parse_name(
         let mut parser = Parser::new(tree, input, limits, ());
         if let Ok((rest, path)) = parser.symbol_path(&input[1..])
             && parser.compiler == Compiler::Unasked
+            // Tables, guards and thunks have more than their path in their name.
+            && !matches!(rest, [b'5'..=b'9' | b'$', ..])
         {
             let name = parser.tree.add(Node::Untyped { path, code: None });
             return Ok((name, input.len() - rest.len()));
