@@ -118,6 +118,15 @@ fn what_depends_on_order_or_on_the_side_is_refused() {
 }
 
 #[test]
+fn a_constant_that_only_seems_dependent_is_refused() {
+    let source = "template <class> using Drop = long;
+        template <class> struct B { static const int value = 18; };
+        template <class T> void f(char (*)[B<Drop<T>>::value]);
+        template void f<int>(char (*)[18]);";
+    check_refused(LINUX, &[(source, "as they were written")]);
+}
+
+#[test]
 fn a_refusal_has_a_line_and_a_column() {
     let error = mangle(LINUX, "struct é;\r\nvoid f(é*, int&*);").unwrap_err();
     assert_eq!(error.line_and_column(), Some((2, 15)));

@@ -188,7 +188,10 @@ impl Lowering<'_> {
                 self.operation(Operator::Vendor, &operands)
             }
             Form::Argument { level, index, ty } => self.function_parameter(level, index, ty),
-            Form::Spelled { global, levels, .. } if self.unit.is_dependent(term) => {
+            Form::Spelled { meaning, global, levels } if self.unit.is_dependent(term) => {
+                if let Form::Member { of, .. } = *self.unit.form(meaning) {
+                    self.check_truly_dependent(of)?;
+                }
                 self.unresolved(global, &levels)
             }
             Form::Variable(id) => self.external(Entity::Variable(id)),

@@ -20,7 +20,10 @@ impl Lowering<'_> {
         if term != written && !self.unit.is_dependent(term) {
             return self.nested(|this| this.sugared_type(written, term));
         }
-        let prototypes = if self.unit.is_dependent(term) { self.prototypes } else { 0 };
+        // A function parameter is spelled by its distance, so such a type differs by its place.
+        let names_parameter = self.unit.is_dependent(term)
+            && self.unit.mentions(term, |form| matches!(form, Form::Argument { .. }))?;
+        let prototypes = if names_parameter { self.prototypes } else { 0 };
         let key = (self.unit.without_spellings(term)?, prototypes);
         if let Some(&id) = self.types.get(&key) {
             return Ok(id);

@@ -172,6 +172,9 @@ impl Unit {
             Form::Reference(inner, kind) => (inner, Step::Reference(kind)),
             Form::MemberPointer { class, member } => (member, Step::MemberPointer(class)),
             Form::Qualified(inner, qualifiers) => (inner, Step::Qualify(qualifiers)),
+            Form::Array(inner, bound) if bound.is_none_or(|bound| !self.is_dependent(bound)) => {
+                (inner, Step::Array(bound))
+            }
             _ => return Ok(None),
         };
         let inner = self.deeper(|unit| unit.with_convention(inner, convention))?;
