@@ -269,8 +269,11 @@ impl Lowering<'_> {
 
     pub fn parameters(&mut self, signature: &Signature) -> Outcome<support::List> {
         self.prototypes += 1;
-        let mut params =
-            signature.params.iter().map(|&param| self.ty(param)).collect::<Outcome<Vec<_>>>()?;
+        let mut params = signature
+            .params
+            .iter()
+            .map(|&param| self.parameter(param))
+            .collect::<Outcome<Vec<_>>>()?;
         self.prototypes -= 1;
         if signature.variadic {
             params.push(self.add(Node::Builtin(tables::Builtin::Ellipsis))?);

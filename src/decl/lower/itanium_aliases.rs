@@ -50,6 +50,13 @@ impl Lowering<'_> {
         }
     }
 
+    /// A parameter loses its qualifiers, or decays, even where they are hidden in such a type.
+    pub fn parameter(&mut self, written: Term) -> Outcome<Id> {
+        let meaning = self.unit.without_guards(written).map(|ty| self.unit.canonical(ty))?;
+        let adjusted = self.unit.adjusted(meaning)?;
+        self.ty(if adjusted == meaning { written } else { adjusted })
+    }
+
     /// Refuses a type, or the type of an expression, that mentions a parameter and does not depend
     /// on it. The template arguments around such an operand are mangled as they were written.
     pub fn check_truly_dependent(&mut self, operand: Term) -> Outcome<()> {

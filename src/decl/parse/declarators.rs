@@ -170,6 +170,14 @@ impl Unit {
             }
             Form::Pointer(inner) => (inner, Step::Pointer),
             Form::Reference(inner, kind) => (inner, Step::Reference(kind)),
+            // Instantiation rebuilds this pointer, and takes `__cdecl` for no convention at all.
+            Form::MemberPointer { member, .. }
+                if convention == Convention::Cdecl
+                    && self.is_dependent(ty)
+                    && self.signature(member).is_some() =>
+            {
+                return self.with_convention(ty, Convention::Thiscall);
+            }
             Form::MemberPointer { class, member } => (member, Step::MemberPointer(class)),
             Form::Qualified(inner, qualifiers) => (inner, Step::Qualify(qualifiers)),
             Form::Array(inner, bound) if bound.is_none_or(|bound| !self.is_dependent(bound)) => {

@@ -151,6 +151,14 @@ impl Unit {
                 spelling += &format!("<{position}>");
             }
         }
+        if !spelling.is_empty() {
+            // `const S` is another spelling than `S`, even where `S` is const already.
+            spelling.extend(
+                ["const", "volatile"]
+                    .into_iter()
+                    .filter(|word| before.iter().any(|token| token.is(word))),
+            );
+        }
         let guards = [bound, self.term(Form::Opaque(spelling.into()))?];
         let (element, qualifiers) = self.split(element);
         let element = self.term(Form::Guarded(element, guards.into()))?;
