@@ -10,6 +10,7 @@ mod options;
 mod siblings;
 mod traits;
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -137,7 +138,15 @@ impl Mangler {
         let options = &self.options;
         let symbol = match options.renames.as_slice() {
             [] => symbol.into(),
-            renames => self.editor.renamed(symbol, renames)?,
+            renames => {
+                let renamed = self.editor.renamed(symbol, renames)?;
+                self.editor.load(&renamed).map_err(|error| {
+                    MangleError::undetermined(format!(
+                        "the renamed `{renamed}` is no symbol: {error}"
+                    ))
+                })?;
+                renamed
+            }
         };
         if options.role.is_none() && !options.all {
             return Ok(Mangled { symbol, notes: self.notes_on_renames(), ..Mangled::default() });

@@ -115,3 +115,30 @@ fn an_address_space_is_not_renamed() {
     let renamed = Mangler::new(options).unwrap().mangle("_Z1fPU3AS13AS1").unwrap();
     assert_eq!(renamed.symbol(), "_Z1fPU3AS11B");
 }
+
+#[test]
+fn a_limit_that_stops_the_right_dialect_is_not_blamed_on_the_symbol() {
+    let symbol = "_ZTAXsr1a1_E";
+    assert!(demangle(symbol).is_ok());
+    for depth in 0..10 {
+        let kind = demangled(symbol, |it| it.limits.depth = depth).err();
+        assert!(matches!(kind, None | Some(ErrorKind::DepthLimit)), "{depth}: {kind:?}");
+    }
+}
+
+#[test]
+fn a_rename_that_leaves_no_symbol_is_refused() {
+    let mut options = MangleOptions::default();
+    options.renames.push(("helper".into(), "_Z9".into()));
+    let error = Mangler::new(options).unwrap().mangle("$_Z1kv$helper").unwrap_err();
+    assert!(error.message().contains("is no symbol"), "{error}");
+}
+
+#[test]
+fn a_tu_id_of_no_compiler_is_not_put_in_a_suffix() {
+    let mut options = MangleOptions::default();
+    (options.role, options.block) = (Some(Role::BlockKernel), Some(3));
+    let symbol = "__nv_static_25__k0b30d0b_4_k_cu_aa10ca0e__Z1v@@a@r";
+    let error = Mangler::new(options).unwrap().mangle(symbol).unwrap_err();
+    assert!(error.message().contains("is no TU id"), "{error}");
+}

@@ -128,7 +128,7 @@ impl<T: Trace<Id>> Parser<'_, T> {
         Ok((root, self.offset(rest)))
     }
 
-    /// Tries the other dialects. If all fail, the attempt that got furthest gives the error.
+    /// Tries the other dialects. If all fail, a limit or else the furthest error is reported.
     #[cold]
     fn retry(&mut self, input: &[u8], start: Start, first: Error) -> Result<(Id, usize), Error> {
         let mut furthest = (first, Dialect::USUAL);
@@ -144,7 +144,9 @@ impl<T: Trace<Id>> Parser<'_, T> {
             self.dialect = dialect;
             match self.attempt(input, start) {
                 Ok(parsed) => return Ok(parsed),
-                Err(error) if error.offset() > furthest.0.offset() => furthest = (error, dialect),
+                Err(error) if error.kind().is_limit() || error.offset() > furthest.0.offset() => {
+                    furthest = (error, dialect)
+                }
                 Err(_) => {}
             }
         }
