@@ -59,9 +59,9 @@ pub const CPP_DEMANGLE: Peer = Peer {
             applies: |_, text| text.split("::*").skip(1).any(|it| !it.starts_with([',', '>', ')'])),
         },
         Fault {
-            name: "a member's type that is nested in an earlier type is split by the `::*`",
+            name: "a class that is nested in an earlier type is split by its declarator",
             example: "_Z1fMN2ns3BoxIvEENS1_5InnerE",
-            applies: |_, text| text.contains("::Inner ") && text.contains("::*"),
+            applies: |_, text| text.contains("::Inner "),
         },
         Fault {
             name: "a result that wraps around the name is put before it",
