@@ -1,5 +1,6 @@
 //! Changes to a symbol, made on its tree and encoded anew.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -63,6 +64,13 @@ impl Editor {
         }
         let same = given.iter().zip(encoded).take_while(|(a, b)| a == b).count();
         Err(Error::new(ErrorKind::NotReproducible, base.start + same))
+    }
+
+    /// Edits of a symbol that no compiler emits can leave pieces that do not fit together.
+    pub fn check_edited(&mut self, symbol: &str) -> Result<(), MangleError> {
+        self.load(symbol).map_err(|error| {
+            MangleError::undetermined(format!("the result, `{symbol}`, is no symbol: {error}"))
+        })
     }
 
     /// Loads a name without decorations, and gives its tree's root unless it is a C name.

@@ -10,7 +10,6 @@ mod options;
 mod siblings;
 mod traits;
 
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -140,11 +139,7 @@ impl Mangler {
             [] => symbol.into(),
             renames => {
                 let renamed = self.editor.renamed(symbol, renames)?;
-                self.editor.load(&renamed).map_err(|error| {
-                    MangleError::undetermined(format!(
-                        "the renamed `{renamed}` is no symbol: {error}"
-                    ))
-                })?;
+                self.editor.check_edited(&renamed)?;
                 renamed
             }
         };
@@ -152,7 +147,10 @@ impl Mangler {
             return Ok(Mangled { symbol, notes: self.notes_on_renames(), ..Mangled::default() });
         }
         let family = Family::of_symbol(&symbol, &self.options, &mut self.editor)?;
-        self.of_family(&family, self.options.role.ok_or(symbol))
+        let mut mangled = self.of_family(&family, self.options.role.ok_or(symbol))?;
+        self.editor.check_edited(&mangled.symbol)?;
+        mangled.family.retain(|(_, sibling)| self.editor.check_edited(sibling).is_ok());
+        Ok(mangled)
     }
 
     /// `wanted` is the role of the symbol to give, or that symbol.

@@ -336,7 +336,7 @@ impl Siblings<'_> {
         if is_variable && self.family.tu_id.is_none() && !self.family.is_nvcc {
             self.note("assuming that host code uses the variable: otherwise it has no TU suffix");
         }
-        with_id(form, name, &id)
+        Ok(form.around(name, Values { tu_id: &id, ..Values::default() }))
     }
 
     /// The symbol of the kernel on the device, for a `role` that is built on it.
@@ -426,17 +426,8 @@ impl Siblings<'_> {
         let is_ptx =
             language == Some(Language::Cuda) || self.options.target.is_some_and(|it| it.is_nvptx());
         let form = if is_ptx { &forms::CUDA_KERNEL_TU } else { &forms::HIP_KERNEL_TU };
-        with_id(form, &kernel, &id)
+        Ok(form.around(&kernel, Values { tu_id: &id, ..Values::default() }))
     }
-}
-
-/// Each compiler's decoration holds only ids of its own shape.
-fn with_id(form: &'static Form, name: &str, tu_id: &str) -> Name {
-    let symbol = form.around(name, Values { tu_id, ..Values::default() });
-    if form.take_off(symbol.as_bytes(), 0..symbol.len()).is_none() {
-        return Err(MangleError::undetermined(format!("`{tu_id}` is no TU id of this compiler")));
-    }
-    Ok(symbol)
 }
 
 fn missing_tu_id() -> MangleError {

@@ -135,10 +135,19 @@ fn a_rename_that_leaves_no_symbol_is_refused() {
 }
 
 #[test]
-fn a_tu_id_of_no_compiler_is_not_put_in_a_suffix() {
-    let mut options = MangleOptions::default();
-    (options.role, options.block) = (Some(Role::BlockKernel), Some(3));
-    let symbol = "__nv_static_25__k0b30d0b_4_k_cu_aa10ca0e__Z1v@@a@r";
-    let error = Mangler::new(options).unwrap().mangle(symbol).unwrap_err();
-    assert!(error.message().contains("is no TU id"), "{error}");
+fn a_sibling_that_is_no_symbol_is_refused() {
+    for (symbol, role, block) in [
+        ("__nv_static_25__k0b30d0b_4_k_cu_aa10ca0e__Z1v@@a@r", Role::BlockKernel, Some(3)),
+        ("_ZL1k_0i", Role::Device, None),
+    ] {
+        let mut options = MangleOptions::default();
+        (options.role, options.block, options.nvcc) = (Some(role), block, block.is_none());
+        let error = Mangler::new(options).unwrap().mangle(symbol).unwrap_err();
+        assert!(error.message().contains("is no symbol"), "{error}");
+    }
+}
+
+#[test]
+fn a_nested_name_starts_with_restrict_and_not_with_an_operator() {
+    assert_eq!(demangle("_ZNrM1aEv").unwrap_err().offset(), 4);
 }

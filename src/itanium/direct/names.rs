@@ -75,7 +75,7 @@ impl<'a> Pass<'a> {
     fn nested_name(&mut self, input: &'a [u8], keep: Option<usize>) -> Rest<'a> {
         let start = self.start();
         let (mut rest, mut name) = (input, Name::default());
-        if let [b'K' | b'V' | b'R' | b'O', ..] = input {
+        if let [b'r' | b'V' | b'K' | b'R' | b'O', ..] = input {
             let (after, cv) = cv_qualifiers(input);
             let (after, reference) = ref_qualifier(after);
             (rest, name.qualifiers) = (after, cv | reference);
