@@ -83,7 +83,7 @@ pub(super) fn is_sound(symbol: &str) {
 
 /// `input`, unless the mangler would trim it or take it for C++.
 fn as_symbol(input: &[u8]) -> Option<&str> {
-    let is_foreign = |it: char| it.is_whitespace() || ['(', ';', '\u{feff}'].contains(&it);
+    let is_foreign = |it: char| it.is_whitespace() || ['(', ';', '&', '*', '\u{feff}'].contains(&it);
     str::from_utf8(input).ok().filter(|text| !text.contains(is_foreign))
 }
 

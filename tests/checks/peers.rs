@@ -61,7 +61,7 @@ pub const CPP_DEMANGLE: Peer = Peer {
         Fault {
             name: "a class that is nested in an earlier type is split by its declarator",
             example: "_Z1fMN2ns3BoxIvEENS1_5InnerE",
-            applies: |_, text| text.contains("::Inner "),
+            applies: |symbol, _| symbol.contains("_5Inner"),
         },
         Fault {
             name: "a result that wraps around the name is put before it",
