@@ -19,6 +19,10 @@ pub fn round_trip(symbol: &[u8]) {
     if !matches!(parsed.abi(), Abi::Itanium | Abi::Msvc) || symbol.contains(FRESH) {
         return;
     }
+    // The mangler knows nvcc's `$kernel$function`, and takes a broken one for C++.
+    if symbol.starts_with('$') && kmangle::demangle(symbol).is_err() {
+        return;
+    }
     assert_eq!(again.symbol(), symbol);
 
     let mut choices = Choices::for_input(symbol.as_bytes());
@@ -83,7 +87,7 @@ pub(super) fn is_sound(symbol: &str) {
 
 /// `input`, unless the mangler would trim it or take it for C++.
 fn as_symbol(input: &[u8]) -> Option<&str> {
-    let is_foreign = |it: char| it.is_whitespace() || ['(', ';', '&', '*', '\u{feff}'].contains(&it);
+    let is_foreign = |it: char| it.is_whitespace() || ['(', ';', '\u{feff}'].contains(&it);
     str::from_utf8(input).ok().filter(|text| !text.contains(is_foreign))
 }
 
