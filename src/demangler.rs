@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use crate::explain::Explanation;
 use crate::gpu::{Extent, Origin, Reader, Role, write_entity};
-use crate::options::Options;
+use crate::options::{Gpu, Options};
 use crate::short::shorten;
 use crate::shortcut::Shortcut;
 use crate::support::{Error, ErrorKind, Output};
@@ -201,7 +201,11 @@ impl Demangler {
 
     /// Prints `symbol`, if it is mangled or has a decoration at least as sure as `origin`.
     fn read_and_print(&mut self, symbol: &[u8], origin: Origin) -> Result<(), Error> {
-        let extent = if self.options.params { Extent::Whole } else { Extent::Name };
+        // A parameter's type can hold the id for the `[tu]` tag.
+        let is_whole = self.options.params
+            || self.options.gpu == Gpu::Annotate
+                && self.reader.glance.may_have_tu_namespace(symbol);
+        let extent = if is_whole { Extent::Whole } else { Extent::Name };
         self.reader.read(symbol, &self.options, extent)?;
         if !self.reader.says_more_than_a_c_name(symbol, origin, self.options.style) {
             return Err(Error::new(ErrorKind::NotMangled, 0));

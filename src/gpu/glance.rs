@@ -31,7 +31,7 @@ impl Glance {
                 .any(|at| starts_identifier(at) && is_reserved(&symbol[at..]))
     }
 
-    pub(super) fn may_have_tu_namespace(&self, symbol: &[u8]) -> bool {
+    pub fn may_have_tu_namespace(&self, symbol: &[u8]) -> bool {
         self.tu_namespace.find(symbol).is_some()
     }
 }

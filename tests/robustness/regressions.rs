@@ -151,3 +151,10 @@ fn a_sibling_that_is_no_symbol_is_refused() {
 fn a_nested_name_starts_with_restrict_and_not_with_an_operator() {
     assert_eq!(demangle("_ZNrM1aEv").unwrap_err().offset(), 4);
 }
+
+#[test]
+fn a_name_alone_has_the_tu_id_of_a_parameter() {
+    let symbol = "_Z1kN34_INTERNAL_1d7eb2c3_4_q_cu_e5e3a91f1SE";
+    let name = demangled(symbol, |it| it.params = false).unwrap();
+    assert_eq!(name, "k [tu 1d7eb2c3_4_q_cu_e5e3a91f]");
+}
