@@ -74,5 +74,5 @@ impl Shortcut {
     }
 }
 
-/// This keeps the work on a symbol well within the default limits.
+/// This keeps the work on a symbol well within the default limits, and its offsets in a `u16`.
 const MAX_INPUT: usize = 1 << 13;

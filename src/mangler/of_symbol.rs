@@ -61,10 +61,9 @@ impl Family {
                 self.tu_id = Some(symbol[layer.values.tu_id.clone()].into());
             }
         }
-        let has_underscore = layers.iter().any(|layer| layer.form.is(&forms::UNDERSCORE));
         self.underscore = match options.target {
             Some(target) => target.symbol_prefix(),
-            None if has_underscore => "_",
+            None if editor.reader.has(&forms::UNDERSCORE) => "_",
             None => "",
         };
         let mut suffixes = editor.reader.suffixes(symbol.as_bytes()).map(|range| &symbol[range]);

@@ -21,7 +21,8 @@ impl Lowering<'_> {
             return self.nested(|this| this.sugared_type(written, term));
         }
         // A function parameter is spelled by its distance, so such a type differs by its place.
-        let names_parameter = self.unit.is_dependent(term)
+        let names_parameter = self.prototypes > 0
+            && self.unit.is_dependent(term)
             && self.unit.mentions(term, |form| matches!(form, Form::Argument { .. }))?;
         let prototypes = if names_parameter { self.prototypes } else { 0 };
         let key = (self.unit.without_spellings(term)?, prototypes);

@@ -110,11 +110,13 @@ impl Unit {
         if !self.settings.target.is_msvc() {
             return Ok(Layout { size: if is_function { 2 * word } else { word }, alignment: word });
         }
-        match self.tag_of(class) {
-            _ if self.settings.language.is_offloading() => refuse!(
+        if self.settings.language.is_offloading() {
+            refuse!(
                 Unknown,
                 "a pointer to a member has one size on this host and another on the device"
-            ),
+            );
+        }
+        match self.tag_of(class) {
             Some(class) if self.polymorphism_if_single(class)?.is_some() => {
                 Ok(Layout::natural(if is_function { word } else { 4 }))
             }

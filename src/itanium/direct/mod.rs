@@ -16,7 +16,6 @@ use super::tree::Qualifiers;
 use crate::support::{Output, Span, Text};
 
 /// These keep what is accepted here well within the default limits.
-const MAX_INPUT: usize = 1 << 13;
 const MAX_SLOTS: usize = 200;
 const MAX_DEPTH: u32 = 64;
 const MAX_REPLAYS: u32 = 256;
@@ -86,15 +85,13 @@ struct Scope {
 impl Direct {
     /// Appends the text of all of `symbol`, or returns false and leaves `out` to be discarded.
     /// It declines a symbol with a function or a namespace whose name `is_special`.
+    /// `symbol` starts with `_Z`, and is short enough for its offsets to fit a `u16`.
     pub fn translate(
         &mut self,
         symbol: &[u8],
         is_special: fn(&[u8]) -> bool,
         out: &mut Output,
     ) -> bool {
-        if symbol.len() > MAX_INPUT || !symbol.starts_with(b"_Z") {
-            return false;
-        }
         self.input.reset(symbol);
         self.slots.clear();
         self.arguments.clear();
