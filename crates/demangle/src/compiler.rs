@@ -75,6 +75,7 @@ impl Compiler {
             concept_has_no_slot: is_gcc,
             sve_type_has_no_slot: matches!(self.0, Family::Clang(..18)),
             vector_type_takes_slot: is_gcc,
+            member_scope_has_no_slot: matches!(self.0, Family::Clang(..15)),
             namespace_hash: match self.0 {
                 Family::Clang(_) => Some(Case::Upper),
                 Family::Cl => Some(Case::Lower),
@@ -103,6 +104,8 @@ pub struct Switches {
     pub sve_type_has_no_slot: bool,
     /// RISC-V's `u15__rvv_int32m1_t`, POWER's `u13__vector_quad` and the like take a slot.
     pub vector_type_takes_slot: bool,
+    /// In `NT_2In4typeE`, `T::In` takes no slot.
+    pub member_scope_has_no_slot: bool,
     /// How the hash in `?A0x...@` is written, if the compiler writes MSVC names at all.
     pub namespace_hash: Option<Case>,
     /// `Da` and `Dc` take a slot.

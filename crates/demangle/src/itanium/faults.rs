@@ -21,7 +21,7 @@ struct Fact {
     shape: u64,
     /// Whether nodes of one shape may differ, as the parameters of two templates do.
     is_dependent: bool,
-    /// Whether it holds a template parameter that no signature inside it binds.
+    /// Whether it holds a parameter that no signature inside it binds.
     is_open: bool,
     /// Whether it is given template arguments somewhere.
     is_template: bool,
@@ -31,43 +31,54 @@ struct Fact {
 impl Tree {
     /// How many things in a parsed tree are no C++, or are not compressed as they must be.
     pub fn count_faults(&mut self) -> u32 {
-        self.facts.of_nodes.clear();
-        self.facts.shapes.clear();
-        if !self.facts.of_nodes.reserve(self.arena.len())
-            || !self.facts.shapes.reserve(2 * self.substitutions.len())
-        {
+        self.facts.clear();
+        if !self.gather_facts() || !self.facts.shapes.reserve(2 * self.substitutions.len()) {
             return 0;
         }
-        let mut facts = core::mem::take(&mut self.facts);
-        facts.gather(self);
-        let judge = Judge { tree: self, facts: &facts.of_nodes };
+        let judge = Judge { tree: self, facts: &self.facts.of_nodes };
         let misuses: usize = self.arena.nodes().iter().map(|&node| judge.misuses(node)).sum();
-        let faults = misuses + facts.repeats(&self.substitutions);
-        self.facts = facts;
-        faults as u32
+        (misuses + self.facts.repeats(&self.substitutions)) as u32
     }
-}
 
-impl Facts {
-    fn gather(&mut self, tree: &Tree) {
-        for (index, &node) in tree.arena.nodes().iter().enumerate() {
-            let fact = self.structure(tree, index, node);
-            self.of_nodes.push(fact);
+    /// Whether `id` holds a parameter that no signature inside it binds.
+    pub(super) fn is_open(&mut self, id: Id) -> bool {
+        self.gather_facts() && self.facts.of_nodes[id.index()].is_open
+    }
+
+    /// Goes on to the nodes that were added since the last call. Says whether there was room.
+    #[inline(never)]
+    fn gather_facts(&mut self) -> bool {
+        let new = self.facts.of_nodes.len()..self.arena.len();
+        if self.arena.is_starved() || !self.facts.of_nodes.reserve(new.len()) {
+            return false;
+        }
+        for index in new {
+            let node = self.arena.nodes()[index];
+            let fact = self.facts.structure(self, index, node);
+            self.facts.of_nodes.push(fact);
             match node {
                 // A substitution can make one parameter a template here and a type there.
                 Node::Template { name, .. }
-                    if !matches!(tree[name], Node::TemplateParam { .. }) =>
+                    if !matches!(self[name], Node::TemplateParam { .. }) =>
                 {
-                    self.of_nodes[name.index()].is_template = true;
+                    self.facts.of_nodes[name.index()].is_template = true;
                 }
                 Node::Function { name, .. } => {
-                    if let Node::Template { name, .. } = tree[tree.innermost(name)] {
-                        self.of_nodes[name.index()].is_function = true;
+                    if let Node::Template { name, .. } = self[self.innermost(name)] {
+                        self.facts.of_nodes[name.index()].is_function = true;
                     }
                 }
                 _ => {}
             }
         }
+        true
+    }
+}
+
+impl Facts {
+    pub fn clear(&mut self) {
+        self.of_nodes.clear();
+        self.shapes.clear();
     }
 
     fn structure(&self, tree: &Tree, index: usize, node: Node) -> Fact {
@@ -89,8 +100,18 @@ impl Facts {
             }
             Node::Slotted(inner) | Node::VendorType(inner) => (12, 0, &[inner], List::EMPTY, &[]),
             Node::TemplateParam { index, .. } => (DEPENDENT, index.into(), &[], List::EMPTY, &[]),
-            Node::Function { name, .. } | Node::Method { name, .. } => {
-                (DEPENDENT + 1, index as u64, &[name], List::EMPTY, &[])
+            Node::FunctionParam { .. } => (DEPENDENT, !index as u64, &[], List::EMPTY, &[]),
+            Node::Function { name: inner, .. }
+            | Node::Method { name: inner, .. }
+            | Node::Unslotted(inner)
+            | Node::Array { element: inner, .. }
+            | Node::Decltype { expression: inner, .. }
+            | Node::PackIndex { pack: inner, .. } => {
+                (DEPENDENT + 1, index as u64, &[inner], List::EMPTY, &[])
+            }
+            Node::Operation { operands, .. } => (DEPENDENT + 1, index as u64, &[], operands, &[]),
+            Node::Unresolved { ty, levels, name } => {
+                (DEPENDENT + 1, index as u64, &[ty.unwrap_or(name), name], levels, &[])
             }
             Node::FunctionType { result, params, .. } => {
                 (DEPENDENT + 1, index as u64, &[result], params, &[])

@@ -76,7 +76,6 @@ impl Node {
             Nested { scope: first, name: second }
             | InInitializer { variable: first, name: second, .. }
             | Annotated { parameter: first, attribute: second }
-            | PackIndex { pack: first, index: second }
             | UnnamedEnum { underlying: first, first: second }
             | Attached { module: first, name: second }
             | Vector { size: first, element: second, .. }
@@ -84,6 +83,7 @@ impl Node {
             | Declared { declaration: first, argument: second } => none.id(first).id(second),
             Constructor { class: id, inherited: other, .. }
             | Array { element: id, size: other }
+            | PackIndex { pack: id, index: other }
             | Requirement { subject: id, concept: other, .. } => none.id(id).maybe(other.as_mut()),
 
             Thunk { target: id, offsets: text }

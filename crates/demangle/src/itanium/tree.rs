@@ -134,8 +134,8 @@ pub enum Node {
     Unslotted(Id),
     /// `parameter U attribute`: clang's `pass_object_size`. It takes no slot.
     Annotated { parameter: Id, attribute: Id },
-    /// `Dy pack index`
-    PackIndex { pack: Id, index: Id },
+    /// `Dy pack index`, or only `pack` from clang before 23.
+    PackIndex { pack: Id, index: Option<Id> },
     /// `DS reflection [I args E] E`, as a type, a scope or an expression.
     Splice { reflection: Id, args: Option<List> },
     /// `u name`, where `name` is an identifier or a `Template` of one.
@@ -288,6 +288,7 @@ impl Tree {
         self.arena.clear();
         self.substitutions.clear();
         self.distinct.clear();
+        self.facts.clear();
         (self.shared_as_parsed, self.has_outer_levels) = (false, false);
     }
 

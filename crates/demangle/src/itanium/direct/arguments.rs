@@ -134,13 +134,13 @@ impl<'a> Pass<'a> {
 
     /// `template-param`, after its `T`.
     #[inline(always)]
-    pub fn template_param(&mut self, input: &'a [u8]) -> Rest<'a> {
+    pub fn template_param(&mut self, input: &'a [u8], is_type: bool) -> Rest<'a> {
         self.lookups += 1;
         let Params::Of(arguments) = self.scope.params else { return self.unbound_param(input) };
         let (rest, index) = position(input).ok().filter(|(rest, _)| !rest.starts_with(b"I"))?;
         match *arguments.get(index, &self.arguments)? {
             Argument::One(written) => self.argument(written)?,
-            Argument::Pack(pack) => self.pack_param(pack)?,
+            Argument::Pack(pack) => self.pack_param(pack, is_type)?,
         }
         Some(rest)
     }
@@ -171,14 +171,16 @@ impl<'a> Pass<'a> {
 
     /// Writes what a parameter stands for whose argument is `pack`.
     #[inline(never)]
-    fn pack_param(&mut self, pack: Run) -> Option<()> {
+    fn pack_param(&mut self, pack: Run, is_type: bool) -> Option<()> {
         self.shape = Shape::PLAIN;
-        let Some(element) = self.scope.element else { return self.whole_pack(pack) };
+        let Some(element) = self.scope.element else {
+            return self.whole_pack(pack).filter(|()| !is_type);
+        };
         self.pack_len.get_or_insert(pack.len);
         pack.get(element.into(), &self.elements).copied().map_or(Some(()), |it| self.argument(it))
     }
 
-    /// nvcc names a pack without an expansion.
+    /// nvcc names a pack of values without an expansion.
     fn whole_pack(&mut self, pack: Run) -> Option<()> {
         for index in 0..pack.len.into() {
             self.out.push_block(b", ", if index > 0 { 2 } else { 0 });

@@ -39,7 +39,7 @@ impl<'a> Pass<'a> {
         }
         match input {
             [b'_', ..] => {}
-            [b'T', param @ ..] => self.template_param(param).map(drop)?,
+            [b'T', param @ ..] => self.template_param(param, false).map(drop)?,
             _ => self.digits(input).map(drop)?,
         }
         self.out.push("]");

@@ -34,7 +34,7 @@ impl<'a> Pass<'a> {
     pub fn expression(&mut self, input: &'a [u8], enclosure: Enclosure) -> Rest<'a> {
         self.deeper(|pass| {
             let rest = match input {
-                [b'T', rest @ ..] => pass.template_param(rest)?,
+                [b'T', rest @ ..] => pass.template_param(rest, false)?,
                 [b'L', rest @ ..] => pass.literal(rest)?,
                 [b'0'..=b'9', ..] => pass.simple_id(input)?,
                 [b's', b'r', rest @ ..] => pass.unresolved_name(rest)?,
@@ -257,6 +257,7 @@ impl<'a> Pass<'a> {
 
     /// `"fp" [ digits ] "_"`, after its `fp`.
     fn function_param(&mut self, input: &'a [u8]) -> Rest<'a> {
+        self.lookups += 1;
         let (rest, index) = position(input).ok()?;
         if self.settings.gnu {
             self.out.push("{parm#");

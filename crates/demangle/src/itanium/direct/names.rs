@@ -127,6 +127,10 @@ impl<'a> Pass<'a> {
             if let [b'E', rest @ ..] = input {
                 return Some((rest, identifier, is_template));
             }
+            // clang 14 gives `T::In` no slot as a scope.
+            if self.lookups != start.lookups && !is_template && !input.starts_with(b"I") {
+                self.doubt_slots(self.slots.len());
+            }
             self.remember(start, Shape::PLAIN, 0)?;
         }
     }
@@ -138,7 +142,8 @@ impl<'a> Pass<'a> {
         match input {
             [b'S', b'a' | b'b', ..] => self.substitution(input, true),
             [b'T', param @ ..] if !self.is_naming => {
-                let rest = self.template_param(param).filter(|_| self.out.len() > start.text)?;
+                let rest =
+                    self.template_param(param, true).filter(|_| self.out.len() > start.text)?;
                 self.remember(start, Shape::PLAIN, 0).map(|()| rest)
             }
             [b'L' | b'U' | b'a'..=b'z', ..] => Some(input),

@@ -174,7 +174,7 @@ impl Position {
 #[derive(Clone, Copy)]
 pub(super) struct Start {
     pub text: usize,
-    lookups: u32,
+    pub lookups: u32,
 }
 
 /// Its fields stay in this order, so that those before the tables have short offsets.

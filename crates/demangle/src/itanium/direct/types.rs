@@ -119,7 +119,7 @@ impl<'a> Pass<'a> {
     #[inline(never)]
     fn param_type(&mut self, input: &'a [u8]) -> Rest<'a> {
         let start = self.open()?;
-        let rest = self.template_param(input.get(1..)?)?;
+        let rest = self.template_param(input.get(1..)?, true)?;
         self.close(start, input, self.shape, rest)
     }
 

@@ -48,7 +48,8 @@ impl Emitter<'_> {
                 }
             }
             Node::Slotted(inner) => self.ty(inner),
-            Node::PackIndex { pack, index } => {
+            Node::PackIndex { pack, index: None } => self.ty(pack),
+            Node::PackIndex { pack, index: Some(index) } => {
                 self.coded("Dy", pack, Self::template_arg);
                 self.expression(index);
             }

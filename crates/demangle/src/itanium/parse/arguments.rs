@@ -57,7 +57,8 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn compound_arg(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
         let argument = match input {
-            [b'X', ..] => delimited(char('X'), |i| self.expression(i), char('E'))
+            // nvcc expands an argument without saying so.
+            [b'X', ..] => delimited(char('X'), |i| self.pattern(Self::expression, i), char('E'))
                 .map(Node::ExpressionArg)
                 .parse(input)?,
             [kind @ (b'J' | b'I'), rest @ ..] => self

@@ -49,8 +49,9 @@ impl<'a> Parser<'a> {
                 .map(|number| Node::Block { number })
                 .parse(input)?,
             [b'U', b'l', ..] => {
-                let (rest, signature) =
-                    delimited(tag("Ul"), |i| self.lambda_signature(i), char('E')).parse(input)?;
+                // Its template parameters are its own, so none of them is a bare pack.
+                let signature = |i| self.pattern(Self::lambda_signature, i);
+                let (rest, signature) = delimited(tag("Ul"), signature, char('E')).parse(input)?;
                 let (rest, number) = self.ordinal(rest)?;
                 (rest, Node::Lambda { signature, number })
             }
@@ -59,7 +60,7 @@ impl<'a> Parser<'a> {
                 let (rest, first) = self.source_name(rest)?;
                 (rest, Node::UnnamedEnum { underlying, first })
             }
-            [b'U', b'n', b'v', ..] => return self.extended_lambda(input),
+            [b'U', b'n', b'v', ..] => return self.pattern(Self::extended_lambda, input),
             _ => return expected(&input[1..], "an unnamed type or a closure type"),
         };
         self.make("unnamed-type", input, unnamed)

@@ -18,6 +18,7 @@ impl Dialect {
     pub const CONCEPT_HAS_NO_SLOT: Self = Self(1 << 9);
     pub const SVE_TYPE_HAS_NO_SLOT: Self = Self(1 << 10);
     pub const VECTOR_TYPE_TAKES_SLOT: Self = Self(1 << 11);
+    pub const MEMBER_SCOPE_HAS_NO_SLOT: Self = Self(1 << 12);
 
     /// `srNT_1aE1b` holds a nested name to GCC, and qualifiers without slots to clang. The usual
     /// reading goes by what the name starts with, and this is the other one.
@@ -37,7 +38,8 @@ impl Dialect {
         .with(Self::CONVENTION_IS_A_QUALIFIER)
         .with(Self::CONCEPT_HAS_NO_SLOT)
         .with(Self::SVE_TYPE_HAS_NO_SLOT)
-        .with(Self::VECTOR_TYPE_TAKES_SLOT);
+        .with(Self::VECTOR_TYPE_TAKES_SLOT)
+        .with(Self::MEMBER_SCOPE_HAS_NO_SLOT);
 
     pub fn of(switches: Switches) -> Self {
         let choices = [
@@ -49,6 +51,7 @@ impl Dialect {
             (switches.concept_has_no_slot, Self::CONCEPT_HAS_NO_SLOT),
             (switches.sve_type_has_no_slot, Self::SVE_TYPE_HAS_NO_SLOT),
             (switches.vector_type_takes_slot, Self::VECTOR_TYPE_TAKES_SLOT),
+            (switches.member_scope_has_no_slot, Self::MEMBER_SCOPE_HAS_NO_SLOT),
         ];
         choices
             .into_iter()

@@ -9,7 +9,7 @@ use nom::sequence::{delimited, preceded, terminated};
 
 use super::Parser;
 use super::leaves::{call_offset, number, seq_id, starts_with_alphanumeric};
-use super::types::SUBSTITUTED_PACK;
+use super::packs::SUBSTITUTED_PACK;
 use super::vendors::starts_object_size;
 use crate::itanium::tables::{Builtin, Special, Target};
 use crate::itanium::tree::{Id, Node};
@@ -44,11 +44,14 @@ impl<'a> Parser<'a> {
             if let [b'T' | b'G', ..] = input {
                 return parser.special_name(input);
             }
+            parser.context.function = None;
             let (rest, name) = parser.name(input)?;
             if !starts_parameter(rest) {
                 return Ok((rest, name));
             }
+            parser.context.function = Some(name);
             let function = parser.signature(rest, name)?;
+            parser.context.function = None;
             parser.found("encoding", input, function)
         })(input)
     }

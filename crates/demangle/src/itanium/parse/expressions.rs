@@ -28,6 +28,7 @@ impl<'a> Parser<'a> {
             [b'D', b'S', ..] => parser.splice(input),
             [b'_', b'S', ..] => parser.substituted_pack(input),
             [b'r', b'q' | b'Q', ..] => parser.requires_expression(input),
+            [b's', b'p', ..] | [b'f', ..] => parser.pattern(Self::operation, input),
             _ => parser.operation(input),
         })(input)
     }
@@ -116,6 +117,7 @@ impl<'a> Parser<'a> {
     /// `function-param = ( "fp" | "fL" digits "p" ) cv-qualifiers [ digits ] "_"`
     #[inline(never)]
     fn function_param(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
+        self.context.has_parameters = true;
         let level = maybe(char('L'), self.spelled(digit1)).map(Option::unwrap_or_default);
         let param = (delimited(char('f'), level, char('p')), cv_qualifiers, |i| self.ordinal(i))
             .map(|(level, qualifiers, number)| Node::FunctionParam { level, number, qualifiers })

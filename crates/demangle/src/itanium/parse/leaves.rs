@@ -216,6 +216,7 @@ impl<'a> Parser<'a> {
             _ => (&input[1..], 0),
         };
         let (rest, index) = position(rest)?;
+        self.context.has_parameters = true;
         let in_constraint = self.context.constrained.is_some();
         if !in_constraint {
             self.context.highest_level = self.context.highest_level.max(level);

@@ -7,6 +7,7 @@ mod entities;
 mod expressions;
 pub(super) mod leaves;
 mod names;
+mod packs;
 mod readings;
 mod reflection;
 mod types;
@@ -91,6 +92,12 @@ struct Parser<'a> {
 struct Context {
     /// The template whose argument began last.
     template: Option<Id>,
+    /// The name of the function whose signature this is, until another entity is named in it.
+    function: Option<Id>,
+    /// How many of the productions may expand a pack.
+    open_patterns: u32,
+    /// Whether the symbol has named a template parameter or a function's parameter yet.
+    has_parameters: bool,
     /// In a constraint, what it constrains.
     constrained: Option<Id>,
     /// The depth at which the name of a concept is being read.

@@ -32,7 +32,7 @@ impl<'a> Parser<'a> {
                 (rest, self.tree.add(Node::Nested { scope, name }))
             }
             [b'S', ..] => match self.substitution(input)? {
-                (_, id) if self.is_module(id) => self.unqualified_name(input, None)?,
+                (_, id) if self.is_module(id) => self.rare_unqualified_name(input, None)?,
                 (rest @ [b'I', ..], template) => return self.template_args(rest, template),
                 (rest @ [b'B', ..], abbreviation) => self.abi_tags(rest, abbreviation)?,
                 (rest, _) => return expected(rest, "template arguments"),
@@ -59,7 +59,7 @@ impl<'a> Parser<'a> {
                 [b'M', rest @ ..] => self.initializer_member(rest, name, is_new)?,
                 _ => {
                     if is_new {
-                        self.remember(name);
+                        name = self.remember_prefix(name, rest);
                     }
                     self.prefix_step(rest, name)?
                 }
@@ -70,6 +70,28 @@ impl<'a> Parser<'a> {
             name = self.tree.add(Node::Method { name, qualifiers, vendor });
         }
         self.found("nested-name", input, (&rest[1..], name))
+    }
+
+    /// Gives its slot to the prefix `name`, which `rest` follows.
+    #[inline(always)]
+    fn remember_prefix(&mut self, name: Id, rest: &[u8]) -> Id {
+        match self.context.has_parameters && starts_with_digit(rest) {
+            true => self.remember_scope(name),
+            false => self.remember(name),
+        }
+    }
+
+    /// The same for a scope that may be like `T::In`, to which clang 14 gives no slot.
+    #[inline(never)]
+    fn remember_scope(&mut self, name: Id) -> Id {
+        if let Node::Nested { scope, .. } = self.tree[name]
+            && !matches!(self.tree[scope], Node::Identifier { .. } | Node::Std(_))
+            && self.tree.is_open(scope)
+            && self.chooses(Dialect::MEMBER_SCOPE_HAS_NO_SLOT)
+        {
+            return self.unslotted(name);
+        }
+        self.remember(name)
     }
 
     /// `this-qualifiers = "H" | { vendor-qualifier } cv-qualifiers [ ref-qualifier ]`
@@ -86,27 +108,37 @@ impl<'a> Parser<'a> {
         Ok((rest, (cv | reference, vendor)))
     }
 
-    /// `prefix-start = substitution | template-param | decltype | pack-index | splice
+    /// `prefix-start = substitution | template-param | bare-pack | decltype | pack-index | splice
     /// | unqualified-name`, and whether it is new to the substitution table.
     #[inline(always)]
     pub(super) fn prefix_start(&mut self, input: &'a [u8]) -> Parsed<'a, (Id, bool)> {
         let (rest, name) = match input {
-            [b'0'..=b'9', ..] => self.unqualified_name(input, None)?,
             [b'S', ..] => match self.substitution(input)? {
                 (rest @ [b'B', ..], abbreviation) => self.abi_tags(rest, abbreviation)?,
-                (_, id) if self.is_module(id) => self.unqualified_name(input, None)?,
+                (_, id) if self.is_module(id) => self.rare_unqualified_name(input, None)?,
+                (rest, id) if self.is_bare_pack(id) => self.bare_pack(input, rest, id)?,
                 (rest, id) => return Ok((rest, (id, false))),
             },
-            [b'T', ..] => self.template_param(input)?,
-            [b'D', b't' | b'T', ..] => self.decltype(input)?,
-            [b'D', b'y', ..] => self.deeper(Self::pack_index)(input)?,
-            [b'D', b'S', ..] => {
-                let (rest, splice) = self.splice(input)?;
-                return Ok((rest, (self.unslotted(splice), false)));
+            [b'T', ..] | [b'D', b't' | b'T' | b'y' | b'S', ..] => {
+                self.deeper(Self::dependent_start)(input)?
             }
             _ => self.unqualified_name(input, None)?,
         };
-        Ok((rest, (name, true)))
+        Ok((rest, (name, !input.starts_with(b"DS"))))
+    }
+
+    /// `template-param | bare-pack | decltype | pack-index | splice`
+    #[inline(never)]
+    fn dependent_start(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
+        match input {
+            [b'T', ..] => match self.template_param(input)? {
+                (rest, param) if self.is_bare_pack(param) => self.bare_pack(input, rest, param),
+                param => Ok(param),
+            },
+            [b'D', b'y', ..] => self.pack_index(input),
+            [b'D', b'S', ..] => self.splice(input).map(|(rest, it)| (rest, self.unslotted(it))),
+            _ => self.decltype(input),
+        }
     }
 
     /// `prefix-step = template-args | unqualified-name | initializer-member`
@@ -132,7 +164,8 @@ impl<'a> Parser<'a> {
             self.context.variables.rotate_right(1);
             self.context.variables[0] = Some(self.remember(variable));
         }
-        let (rest, name) = self.unqualified_name(input, Some(variable))?;
+        let (rest, name) =
+            self.deeper(|it: &mut Self, i| it.rare_unqualified_name(i, Some(variable)))(input)?;
         Ok((rest, self.tree.add(Node::InInitializer { variable, name, takes_slot })))
     }
 
@@ -148,6 +181,12 @@ impl<'a> Parser<'a> {
             [b'B', ..] => self.abi_tags(rest, name),
             _ => Ok((rest, name)),
         }
+    }
+
+    /// The same, where speed does not pay for a copy of it.
+    #[inline(never)]
+    fn rare_unqualified_name(&mut self, input: &'a [u8], scope: Option<Id>) -> Parsed<'a, Id> {
+        self.unqualified_name(input, scope)
     }
 
     /// `[ module-name ] [ "F" ] bare-name`

@@ -5,7 +5,6 @@ use nom::branch::alt;
 use nom::bytes::complete::tag;
 use nom::character::complete::{char, digit1};
 use nom::combinator::{not, opt, peek, value};
-use nom::error::context;
 use nom::sequence::{delimited, preceded, terminated};
 
 use super::leaves::{cv_qualifiers, qualifier, ref_qualifier};
@@ -14,9 +13,6 @@ use super::{Dialect, Parser};
 use crate::itanium::tables::{Abbreviation, Builtin};
 use crate::itanium::tree::{Id, Node, Qualifiers};
 use crate::support::{ErrorKind, List, Parsed, Span, expected, fail, maybe};
-
-/// What clang writes for a pack of a class template, where a member's pack expands with it.
-pub(super) const SUBSTITUTED_PACK: &str = "_SUBSTPACK_";
 
 /// Whether a function type follows the cv-qualifiers that precede `input`.
 fn starts_function_type(input: &[u8]) -> bool {
@@ -50,6 +46,7 @@ impl<'a> Parser<'a> {
                 (_, id) if self.context.variables.contains(&Some(id)) => {
                     return fail(input, ErrorKind::BadReference);
                 }
+                (rest, id) if self.is_bare_pack(id) => self.bare_pack(input, rest, id)?,
                 known => return Ok(known),
             },
             [b'P', ..] => self.pointer_type(input)?,
@@ -60,6 +57,7 @@ impl<'a> Parser<'a> {
                     self.remember(param);
                     self.template_args(rest, param)?
                 }
+                (rest, param) if self.is_bare_pack(param) => self.bare_pack(input, rest, param)?,
                 param => param,
             },
             _ => return self.deeper(Self::rare_type)(input),
@@ -83,7 +81,7 @@ impl<'a> Parser<'a> {
             [b'U', b'0'..=b'9', ..] => return self.vendor_qualified_type(input),
             [b'D', b'a' | b'c', ..] => return self.deduced_type(input),
             [b'D', b'y', ..] => self.pack_index(input)?,
-            [b'_', ..] => self.substituted_pack(input)?,
+            [b'_', ..] => self.substituted_type(input)?,
             [b'U' | b'W' | b'L', ..] => self.unscoped_name(input)?,
             _ => match Builtin::at(input) {
                 Some((rest, ty)) => {
@@ -114,26 +112,6 @@ impl<'a> Parser<'a> {
         let (rest, inner) = self.ty(&input[1..])?;
         let reference = Node::Reference { inner, rvalue: input[0] == b'O' };
         self.make("reference-type", input, (rest, reference))
-    }
-
-    /// `pack-expansion = "Dp" type`
-    fn pack_expansion(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
-        let expansion = preceded(tag("Dp"), |i| self.ty(i)).map(Node::Expansion).parse(input)?;
-        self.make("pack-expansion", input, expansion)
-    }
-
-    /// `pack-index = "Dy" ( type | "J" { template-arg } "E" ) expression`
-    pub(super) fn pack_index(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
-        let (rest, pack) = preceded(tag("Dy"), |i| self.template_arg(i)).parse(input)?;
-        let (rest, index) = self.expression(rest)?;
-        self.make("pack-index", input, (rest, Node::PackIndex { pack, index }))
-    }
-
-    /// `substituted-pack = "_SUBSTPACK_"`
-    #[cold]
-    pub(super) fn substituted_pack(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
-        let pack = self.kept(input, context("a type", tag(SUBSTITUTED_PACK)))?;
-        self.found("substituted-pack", input, pack)
     }
 
     /// `"Da" | "Dc"`, with the slot that Apple's clang gives it.

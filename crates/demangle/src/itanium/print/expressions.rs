@@ -152,7 +152,7 @@ impl Writer<'_> {
                 self.between(" ", name, " ");
                 self.operand(right, Precedence::Cast);
             }
-            (Form::PackIndex, &[pack, index]) => self.pack_index(pack, index),
+            (Form::PackIndex, &[pack, index]) => self.pack_index(pack, Some(index)),
             (Form::Parentheses, values) => self.bracketed("(", ")", |w| w.operands(values)),
             (Form::Expansion, &[pattern]) => self.expansion(pattern),
             (Form::UnaryFold | Form::BinaryFold, &[name, ref operands @ ..]) => {

@@ -132,12 +132,15 @@ impl Writer<'_> {
 
     /// `(int, char)[1]`
     #[cold]
-    pub(super) fn pack_index(&mut self, pack: Id, index: Id) {
+    pub(super) fn pack_index(&mut self, pack: Id, index: Option<Id>) {
         self.bracketed("(", ")", |w| match w.tree[pack] {
             Node::Pack { .. } => w.node(pack),
             _ => w.expansion(pack),
         });
-        self.bracketed("[", "]", |w| w.node(index));
+        self.bracketed("[", "]", |w| match index {
+            Some(index) => w.node(index),
+            None => w.push("?"),
+        });
     }
 
     /// The length of the pack in `pattern`.

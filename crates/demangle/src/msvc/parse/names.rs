@@ -175,6 +175,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `implicit-interface = "__I?$" identifier { argument } interface-kind "@"`
+    #[cold]
     #[inline(never)]
     fn implicit_interface(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         let starts_argument =

@@ -129,6 +129,7 @@ impl<'a> Parser<'a> {
     /// thrown = head result      auxiliary = head linkage-name
     /// catchable = head symbol [ symbol ] decimal [ "-" decimal ]
     /// ```
+    #[cold]
     #[inline(never)]
     fn wrapper(&mut self, input: &'a [u8]) -> Parsed<'a, NodeId> {
         let Some((rest, record)) = head(input) else {

@@ -220,6 +220,7 @@ impl Writer<'_> {
         self.region(Region::Name, name);
     }
 
+    #[cold]
     #[inline(never)]
     fn exception_symbol(&mut self, id: NodeId) {
         let label = |w: &mut Self, label| {
