@@ -61,3 +61,8 @@ fn a_return_type_may_wrap_around_the_name() {
     assert_eq!(return_type("?pick@@YAP6AXH@ZXZ").unwrap(), "void (__cdecl *)(int)");
     assert_eq!(return_type("_Z1fv"), None);
 }
+
+#[test]
+fn a_pointer_to_a_member_is_one_name() {
+    assert_eq!(parts("_ZTIMN1A1BE1C"), ["-", "-", "C A::B::*", "-", "-", "-"]);
+}

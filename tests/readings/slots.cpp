@@ -43,10 +43,13 @@ char bare = bare_<1>(nullptr, nullptr, nullptr, 1, (char)2);
 template <int N, class... T> void again_(L<T...>, typename T...[N]::In *, A *, B *, A *) {}
 auto again = &again_<1, int, Outer>;
 // outer_ reads: ((_SUBSTPACK_...)[?], A*, B*, A*)
+// scope_ reads: ((_SUBSTPACK_...)[?]::In*, A*, B*, A*)
 template <class... T> struct Pack {
+    template <int N> static void scope_(typename T...[N]::In *, A *, B *, A *) {}
     template <int N> static void outer_(T...[N], A *, B *, A *) {}
 };
 auto outer = &Pack<int, char>::outer_<1>;
+auto scope = &Pack<int, Outer>::scope_<1>;
 #endif
 
 #ifdef __clang__

@@ -173,30 +173,27 @@ impl Judge<'_> {
     /// How many of its children `node` cannot have.
     fn misuses(&self, node: Node) -> usize {
         let tree = self.tree;
-        let in_list = |list: List, fits: fn(&Self, Id) -> bool| {
-            tree[list].iter().filter(|&&id| !fits(self, id)).count()
-        };
         let unless = |fits: bool| usize::from(!fits);
         match node {
             Node::Function { name, result, params, .. } => {
                 unless(result.is_none_or(|result| self.is_type(result)))
-                    + in_list(params, Self::is_parameter)
+                    + self.misfits(params, Self::is_parameter)
                     + unless(self.fits_closure(name, params) && !self.facts[name.index()].is_open)
             }
             Node::Special { target, .. } => unless(!self.facts[target.index()].is_open),
             Node::FunctionType { result, params, .. } => {
-                unless(self.is_type(result)) + in_list(params, Self::is_parameter)
+                unless(self.is_type(result)) + self.misfits(params, Self::is_parameter)
             }
-            Node::LambdaSignature { params, .. } => in_list(params, Self::is_parameter),
+            Node::LambdaSignature { params, .. } => self.misfits(params, Self::is_parameter),
             Node::Nested { scope, .. } => {
                 unless(self.is_name(scope) && !self.facts[scope.index()].is_template)
             }
             Node::Template { name, args, .. } => {
                 unless(self.is_name(name) && !tree[args].contains(&name))
-                    + in_list(args, Self::is_argument)
+                    + self.misfits(args, Self::is_argument)
             }
             Node::Pack { items, .. } | Node::Operation { operands: items, .. } => {
-                in_list(items, Self::is_argument)
+                self.misfits(items, Self::is_argument)
             }
             Node::Pointer(inner)
             | Node::Reference { inner, .. }
@@ -211,6 +208,11 @@ impl Judge<'_> {
             Node::Expansion(pattern) => unless(self.facts[pattern.index()].is_dependent),
             _ => 0,
         }
+    }
+
+    #[inline(never)]
+    fn misfits(&self, list: List, fits: fn(&Self, Id) -> bool) -> usize {
+        self.tree[list].iter().filter(|&&id| !fits(self, id)).count()
     }
 
     /// Whether `id` can be a scope or a template.

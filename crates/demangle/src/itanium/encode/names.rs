@@ -111,6 +111,7 @@ impl Emitter<'_> {
             Node::TemplateParam { .. }
             | Node::Decltype { .. }
             | Node::PackIndex { .. }
+            | Node::Verbatim(_)
             | Node::Splice { .. } => self.spell_type(id),
             _ => self.unqualified_name(id),
         }

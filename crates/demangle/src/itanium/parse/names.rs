@@ -81,11 +81,13 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// The same for a scope that may be like `T::In`, to which clang 14 gives no slot.
+    /// The same for a scope that may be like `T::In`, to which clang 14 gives no slot. It
+    /// spells no constraints.
     #[inline(never)]
     fn remember_scope(&mut self, name: Id) -> Id {
         if let Node::Nested { scope, .. } = self.tree[name]
             && !matches!(self.tree[scope], Node::Identifier { .. } | Node::Std(_))
+            && self.context.constrained.is_none()
             && self.tree.is_open(scope)
             && self.chooses(Dialect::MEMBER_SCOPE_HAS_NO_SLOT)
         {
@@ -108,8 +110,8 @@ impl<'a> Parser<'a> {
         Ok((rest, (cv | reference, vendor)))
     }
 
-    /// `prefix-start = substitution | template-param | bare-pack | decltype | pack-index | splice
-    /// | unqualified-name`, and whether it is new to the substitution table.
+    /// `prefix-start = substitution | dependent-start | unqualified-name`, and whether it is new
+    /// to the substitution table.
     #[inline(always)]
     pub(super) fn prefix_start(&mut self, input: &'a [u8]) -> Parsed<'a, (Id, bool)> {
         let (rest, name) = match input {
@@ -119,7 +121,7 @@ impl<'a> Parser<'a> {
                 (rest, id) if self.is_bare_pack(id) => self.bare_pack(input, rest, id)?,
                 (rest, id) => return Ok((rest, (id, false))),
             },
-            [b'T', ..] | [b'D', b't' | b'T' | b'y' | b'S', ..] => {
+            [b'T', ..] | [b'_', b'S', ..] | [b'D', b't' | b'T' | b'y' | b'S', ..] => {
                 self.deeper(Self::dependent_start)(input)?
             }
             _ => self.unqualified_name(input, None)?,
@@ -127,7 +129,8 @@ impl<'a> Parser<'a> {
         Ok((rest, (name, !input.starts_with(b"DS"))))
     }
 
-    /// `template-param | bare-pack | decltype | pack-index | splice`
+    /// `dependent-start = template-param | substituted-pack | bare-pack | decltype | pack-index
+    /// | splice`
     #[inline(never)]
     fn dependent_start(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
         match input {
@@ -135,6 +138,7 @@ impl<'a> Parser<'a> {
                 (rest, param) if self.is_bare_pack(param) => self.bare_pack(input, rest, param),
                 param => Ok(param),
             },
+            [b'_', ..] => self.substituted_type(input),
             [b'D', b'y', ..] => self.pack_index(input),
             [b'D', b'S', ..] => self.splice(input).map(|(rest, it)| (rest, self.unslotted(it))),
             _ => self.decltype(input),

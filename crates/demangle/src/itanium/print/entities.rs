@@ -136,9 +136,11 @@ impl Writer<'_> {
             Node::Special { kind, target } => {
                 let row = kind.row();
                 self.words(row.words(self.gnu));
-                match row.target {
-                    // The entities in a value are not the symbol's.
-                    Target::Argument => self.region(Region::Name, |w| w.node(target)),
+                match (row.target, self.tree[target]) {
+                    // The names in a value or a pointer to a member are not the symbol's.
+                    (Target::Argument, _) | (_, Node::MemberPointer { .. }) => {
+                        self.region(Region::Name, |w| w.node(target));
+                    }
                     _ => self.node(target),
                 }
             }
