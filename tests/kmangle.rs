@@ -155,3 +155,10 @@ fn an_extension_gives_the_language_in_either_case() {
         assert_eq!(lines(&[&header(name, "uint twice(uint);")]), ["twice"]);
     }
 }
+
+#[test]
+fn a_compiler_without_a_version_gets_a_note() {
+    let notes = |compiler| run(&[LINUX, "--compiler", compiler, "void f();"], "").2;
+    assert_eq!(notes("g++").matches("`g++` names no version: assuming gcc-16").count(), 1);
+    assert_eq!(notes("g++-12") + &notes("nvcc"), "");
+}

@@ -39,7 +39,7 @@ pub struct Args {
     gpu: Gpu,
 
     /// Who wrote the symbols: clang-N, gcc-N, apple-clang, nvcc or cl [default: the most plausible]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = crate::common::compiler)]
     compiler: Option<kmangle::Compiler>,
 
     /// The same as --compiler nvcc

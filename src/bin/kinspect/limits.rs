@@ -6,7 +6,7 @@ use kmangle::inspect::Options;
 #[derive(Debug, clap::Args)]
 pub struct LimitArgs {
     /// Who wrote the symbols: clang-N, gcc-N, apple-clang, nvcc or cl [default: what each file shows]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = crate::common::compiler)]
     compiler: Option<Compiler>,
 
     /// The same as --compiler nvcc

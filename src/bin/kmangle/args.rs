@@ -51,7 +51,7 @@ pub struct Args {
     pub json: bool,
 
     /// Whose symbols to give: clang-N, gcc-N, apple-clang, nvcc or cl [default: clang-22]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = crate::common::compiler)]
     compiler: Option<kmangle::Compiler>,
 
     /// The same as --compiler nvcc
