@@ -75,10 +75,15 @@ fn kernels() {
     assert_is_recorded("kernels.cu");
 }
 
+#[test]
+fn aliases() {
+    assert_is_recorded("aliases.cu");
+}
+
 /// A rename to a new name of the same length changes only the bytes of that name.
 #[test]
 fn renames_and_siblings_keep_the_spelling() {
-    for file in ["templates.cpp", "names.cpp", "kernels.cu"] {
+    for file in ["templates.cpp", "names.cpp", "kernels.cu", "aliases.cu"] {
         for (way, symbols) in tables(file) {
             for symbol in symbols {
                 for is_told in [true, false] {
@@ -130,6 +135,9 @@ fn host_functions_and_members() {
         );
         assert_eq!(mangled(compiler, linux, &source).unwrap().symbol(), symbol);
     }
+    let given =
+        "template <long> struct I; template <short N> void f(I<N>*); template void f<1>(I<1>*);";
+    assert_eq!(mangled("gcc-12", linux, given).unwrap().symbol(), "_Z1fILs1EEvP1IIXT_EE");
     let mut options = MangleOptions::default();
     (options.compiler, options.role) = (Some(Compiler::NVCC), Some(Role::Plain));
     options.target = linux.map(|target| target.parse().unwrap());
@@ -229,6 +237,14 @@ fn what_a_compiler_cannot_do_is_refused() {
             "template <long> struct B; constexpr char f() { return 1; }
              template <class> __global__ void k(B<long(f())>*); template __global__ void k<int>(B<1>*);",
             "the cast of a call",
+        ),
+        (
+            "nvcc",
+            linux,
+            "template <class> struct B; template <int, class T> using Id = T;
+             template <class T> __global__ void k(B<Id<1, T>>*, B<Id<2, T>>*, B<T>*);
+             template __global__ void k<int>(B<int>*, B<int>*, B<int>*);",
+            "an alias that drops",
         ),
         ("nvcc", linux, "namespace { __global__ void k(); }", "translation unit"),
     ] {

@@ -14,6 +14,7 @@ use kmangle_demangle::write::spelling::{DeclaredParameters, DependentNames, Spel
 
 use super::itanium_aliases::Sugar;
 use super::itanium_types::this_qualifiers;
+use super::nvcc_aliases::Written;
 use super::{LEVELS, Request, Variant, encoded, is_marked_static, nvcc, tags, unsupported, writer};
 use crate::itanium::tables::{self, Abbreviation};
 use crate::itanium::tree::{self, Id, Node};
@@ -32,8 +33,8 @@ pub(super) struct Lowering<'a> {
     pub prototypes: u32,
     /// Whether this is the result of one more function, which clang counts from further inside.
     pub in_result: bool,
-    /// The node of each type, and how it was first written.
-    pub types: HashMap<(Term, u32), (Id, Term)>,
+    /// The node of each type, and how it was first written. nvcc may have several for one meaning.
+    pub types: HashMap<(Term, u32), Vec<(Id, Written)>>,
     /// The twin that each namespace was first spelled as.
     namespaces: HashMap<ScopeId, ScopeId>,
     /// The scopes whose node cannot be made again.
@@ -52,8 +53,6 @@ pub(super) struct Lowering<'a> {
     /// Dependent members as qualifiers, where these do not share the slots of the types.
     pub qualifiers: HashMap<Term, Id>,
     pub sugar: Sugar,
-    /// The arguments that were dropped by the first alias of each meaning.
-    pub dropped: HashMap<Term, List>,
 }
 
 pub(super) fn encode(sema: &mut Sema, entity: Entity, request: Request<'_>) -> Outcome<String> {
@@ -107,7 +106,6 @@ impl<'a> Lowering<'a> {
             apart: HashMap::new(),
             qualifiers: HashMap::new(),
             sugar,
-            dropped: HashMap::new(),
         }
     }
 

@@ -12,7 +12,7 @@ use kmangle_cxx::model::*;
 use kmangle_demangle::write::spelling::DroppedArguments;
 
 use super::itanium::Lowering;
-use super::unsupported;
+use super::{nvcc_aliases, unsupported};
 use crate::itanium::tree::Id;
 
 /// What is done with a type for which that depends on how the alias was defined. A symbol that
@@ -53,15 +53,23 @@ impl Lowering<'_> {
         if is_same { meant } else { id }
     }
 
-    /// A type that was `written` with an alias that drops an argument, and is not dependent without.
-    pub fn guarded_type(&mut self, written: Term, meaning: Term) -> Outcome<Id> {
+    /// The node of a type that was `written` with an alias that drops an argument, unless it is
+    /// that of its `meaning`.
+    pub fn guarded_type(&mut self, written: Term, meaning: Term) -> Outcome<Option<Id>> {
+        let is_known = !self.sema.is_dependent(meaning);
         match self.spelling.dropped_arguments {
-            DroppedArguments::Ignored => self.ty(meaning),
-            DroppedArguments::Unsettled => {
-                self.check_only_alias(written).and_then(|()| self.ty(meaning))
+            DroppedArguments::AsWritten if is_known => {
+                self.nested(|this| this.sugared_type(written, meaning)).map(Some)
             }
-            DroppedArguments::AsWritten => self.sugared_type(written, meaning),
-            DroppedArguments::Distinct => self.distinct_if_argument(written, meaning),
+            DroppedArguments::AsWritten | DroppedArguments::Compared => Ok(None),
+            DroppedArguments::Ignored => self.checked_instances(written, false).map(|_| None),
+            DroppedArguments::Distinct => {
+                let has_instances = !self.checked_instances(written, !is_known)?.is_empty();
+                let is_in_doubt = is_known && has_instances;
+                is_in_doubt
+                    .then(|| self.nested(|this| this.distinct_if_argument(written, meaning)))
+                    .transpose()
+            }
         }
     }
 
@@ -83,33 +91,10 @@ impl Lowering<'_> {
         Ok(*self.apart.entry((cast, self.prototypes)).or_insert(copy))
     }
 
-    /// Refuses a type that is built on an alias, if another alias of that meaning came before.
-    fn check_only_alias(&mut self, written: Term) -> Outcome<()> {
-        let mut aliases = Vec::new();
-        self.sema.mentions(written, |form| {
-            if let Form::Guarded(meaning, dropped) = form {
-                aliases.push((*meaning, dropped.clone()));
-            }
-            false
-        })?;
-        let is_bare = matches!(self.sema.form(written), Form::Guarded(..));
-        for (meaning, dropped) in aliases.into_iter().skip(is_bare.into()) {
-            if *self.dropped.entry(meaning).or_insert_with(|| dropped.clone()) != dropped {
-                return Err(unsupported(
-                    "the spelling of an alias that drops a template parameter",
-                ));
-            }
-        }
-        Ok(())
-    }
-
     /// GCC may keep apart the instances that have such a type as an argument.
     fn distinct_if_argument(&mut self, written: Term, meaning: Term) -> Outcome<Id> {
         if let Form::Guarded(inner, _) = *self.sema.form(written) {
             return self.ty(inner);
-        }
-        if self.instances_in(written)?.is_empty() {
-            return self.ty(meaning);
         }
         if self.sugar == Sugar::Distinct {
             return self.distinct_type(written);
@@ -118,22 +103,18 @@ impl Lowering<'_> {
         self.ty(meaning)
     }
 
-    /// Refuses a type in which GCC does not look a member up, or may keep a dependent instance
-    /// apart, since an argument has such an alias.
-    pub fn check_guarded_instances(&mut self, written: Term, meaning: Term) -> Outcome<()> {
-        let keeps_apart = match self.spelling.dropped_arguments {
-            DroppedArguments::Distinct => self.sema.is_dependent(meaning),
-            DroppedArguments::Ignored => false,
-            _ => return Ok(()),
-        };
-        for instance in self.instances_in(written)? {
+    /// The instances in `written`. Refuses a member that GCC does not look up since an argument has
+    /// such an alias, and any instance with one if it `keeps_apart` those.
+    fn checked_instances(&mut self, written: Term, keeps_apart: bool) -> Outcome<Vec<Term>> {
+        let instances = self.instances_in(written)?;
+        for &instance in &instances {
             let plain = self.sema.without_guards(instance)?;
             let is_member = matches!(self.sema.form(instance), Form::Member { .. });
             if keeps_apart && plain != instance || is_member && !self.sema.is_dependent(plain) {
                 return Err(as_written());
             }
         }
-        Ok(())
+        Ok(instances)
     }
 
     /// The instances and members in `ty` that wait for arguments, but for those that are dropped.
@@ -189,6 +170,10 @@ impl Lowering<'_> {
             let pattern = self.sema.unqualified(pattern);
             return self.sema.term(Form::Expansion(pattern)).and_then(|pack| self.ty(pack));
         }
+        if self.spelling.dropped_arguments == DroppedArguments::Compared {
+            let bare = nvcc_aliases::beneath(self.sema, written)?;
+            return self.sema.adjusted(bare).and_then(|ty| self.ty(ty));
+        }
         let meaning = self.sema.without_guards(written).map(|ty| self.sema.canonical(ty))?;
         let adjusted = self.sema.adjusted(meaning)?;
         self.ty(if adjusted == meaning { written } else { adjusted })
@@ -200,7 +185,12 @@ impl Lowering<'_> {
         let is_dependent = match self.sema.sort(operand) {
             Sort::Value if self.spelling.dropped_arguments != DroppedArguments::AsWritten => true,
             Sort::Value => self.sema.is_type_dependent(operand)?,
-            _ => self.sema.without_guards(operand).map(|ty| self.sema.is_dependent(ty))?,
+            // nvcc compares the aliases in an expression too.
+            _ => self.sema.without_guards(operand).map(|ty| {
+                self.sema.is_dependent(ty)
+                    && (ty == operand
+                        || self.spelling.dropped_arguments != DroppedArguments::Compared)
+            })?,
         };
         if is_dependent { Ok(()) } else { Err(as_written()) }
     }
@@ -239,7 +229,7 @@ impl Lowering<'_> {
         Ok(self.decayed_arrays[&key])
     }
 
-    fn distinct_type(&mut self, ty: Term) -> Outcome<Id> {
+    pub fn distinct_type(&mut self, ty: Term) -> Outcome<Id> {
         let id = self.new_type(ty)?;
         self.tree.keep_distinct(id);
         Ok(id)

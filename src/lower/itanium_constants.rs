@@ -117,17 +117,17 @@ impl Lowering<'_> {
             return self.evaluated(operand);
         }
         if !self.is_known_measure(operand)
-            || matches!(symbol, "<<" | ">>" | "," | "[]")
+            || matches!(symbol, "," | "[]")
             || self.sema.is_type_dependent(other)?
         {
             return Ok(operand);
         }
-        if let "&&" | "||" = symbol {
-            return self.condition(operand);
-        }
-        let (own, other) = (self.sema.type_of(operand)?, self.sema.type_of(other)?);
-        let common = self.sema.common_type(own, self.sema.referent(other))?;
-        self.sema.builtin(common).and_then(|ty| self.measure_as(operand, ty))
+        let own = self.sema.type_of(operand)?;
+        let converted = self.sema.operand_type(symbol, own, other)?;
+        self.measure_as(
+            operand,
+            converted.ok_or_else(|| unsupported("the conversion of this size"))?,
+        )
     }
 
     pub fn measure(&mut self, term: Term, measure: Measure, operand: Term) -> Outcome<Id> {

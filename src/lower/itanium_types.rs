@@ -6,9 +6,11 @@ use alloc::vec::Vec;
 
 use kmangle_cxx::error::Outcome;
 use kmangle_cxx::model::{self, *};
+use kmangle_demangle::write::spelling::DroppedArguments;
 use kmangle_demangle::write::target::{Arch, System};
 
 use super::itanium::Lowering;
+use super::nvcc_aliases::Written;
 use super::{Side, identity, unsupported};
 use crate::itanium::tables;
 use crate::itanium::tree::{self, Id, Node};
@@ -18,10 +20,12 @@ impl Lowering<'_> {
     pub fn ty(&mut self, term: Term) -> Outcome<Id> {
         let written = self.sema.canonical(term);
         let term = self.sema.without_guards(written).map(|term| self.sema.canonical(term))?;
+        let mut spelled = Written::plain(term);
         if term != written {
-            self.check_guarded_instances(written, term)?;
-            if !self.sema.is_dependent(term) {
-                return self.nested(|this| this.guarded_type(written, term));
+            if self.spelling.dropped_arguments == DroppedArguments::Compared {
+                spelled = Written::of(self.sema, written)?;
+            } else if let Some(id) = self.guarded_type(written, term)? {
+                return Ok(id);
             }
         }
         // A function parameter is spelled by its distance, so such a type may differ by its place.
@@ -35,13 +39,19 @@ impl Lowering<'_> {
             unspelled = identity::folded(self.sema, unspelled)?;
         }
         let key = (unspelled, prototypes);
-        if let Some(&(id, first)) = self.types.get(&key) {
-            self.check_same_calls(first, term)?;
+        let earlier = self.types.get(&key).map_or(&[][..], |it| it);
+        let (is_first, same) = match self.spelling.dropped_arguments {
+            DroppedArguments::Compared => (earlier.is_empty(), spelled.find(self.sema, earlier)?),
+            _ => (true, earlier.first().copied()),
+        };
+        if let Some((id, first)) = same {
+            self.sema.without_guards(first.ty).and_then(|it| self.check_same_calls(it, term))?;
             self.sema.check_same_bounds(term)?;
             return Ok(id);
         }
-        let id = self.nested(|this| this.new_type(term))?;
-        self.types.insert(key, (id, term));
+        let new_type = if is_first { Self::new_type } else { Self::distinct_type };
+        let id = self.nested(|this| new_type(this, spelled.ty))?;
+        self.types.entry(key).or_default().push((id, spelled));
         Ok(id)
     }
 

@@ -16,6 +16,7 @@ mod msvc;
 mod msvc_arguments;
 mod msvc_types;
 mod nvcc;
+mod nvcc_aliases;
 mod operators;
 mod tags;
 

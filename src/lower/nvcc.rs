@@ -85,11 +85,14 @@ fn is_class(sema: &Sema, ty: Term) -> bool {
     sema.tag_of(ty).is_some_and(|it| sema.scopes[it].kind == ScopeKind::Class)
 }
 
-/// Whether a function type has no `...`, no class by value, and only classes that C could name.
+/// Whether a function type has only classes that C could name, and none by a value that C would
+/// pass by a pointer.
 fn fits_c(sema: &mut Sema, signature: &Signature) -> Outcome<bool> {
     let mut classes = Vec::new();
     for &ty in signature.params.iter().chain([&signature.result]) {
-        if is_class(sema, ty) {
+        if let Some(class) = sema.tag_of(ty).filter(|_| is_class(sema, ty))
+            && !sema.is_passed_by_value(class)?
+        {
             return Ok(false);
         }
         sema.mentions(ty, |form| {
@@ -101,7 +104,7 @@ fn fits_c(sema: &mut Sema, signature: &Signature) -> Outcome<bool> {
         let Scope { kind, parent, instance, .. } = &sema.scopes[*class];
         *kind != ScopeKind::Class || *parent == Some(sema.global) && instance.is_none()
     };
-    Ok(!signature.variadic && classes.iter().all(is_plain))
+    Ok(classes.iter().all(is_plain))
 }
 
 /// Refuses a parameter that nvcc turns into C only if no typedef or template argument names it.
@@ -120,7 +123,7 @@ fn check_written_out(
             Form::Builtin(Builtin::Nullptr | Builtin::Char8) => is_plain_c,
             Form::MemberPointer { .. } => true,
             Form::Reference(..) => is_plain_c && in_function,
-            Form::Function(signature) => signature.noexcept.is_some(),
+            Form::Function(it) => it.noexcept.is_some() || it.variadic && it.params.is_empty(),
             _ => false,
         };
         if changes && is_named {
@@ -141,7 +144,7 @@ pub(super) fn is_named_cast(form: &Form) -> bool {
 
 /// Whether nvcc may write a template's parameter in other words for the host compiler.
 fn may_be_rewritten(sema: &mut Sema, param: Term) -> Outcome<bool> {
-    let mut bounds = Vec::new();
+    let (param, mut bounds) = (sema.without_guards(param)?, Vec::new());
     let has_cast = sema.mentions(param, |form| {
         if let Form::Array(_, bound) = form {
             bounds.extend(*bound);
@@ -164,7 +167,7 @@ fn in_c(sema: &mut Sema, ty: Term, is_plain_c: bool) -> Outcome<Term> {
         }
         Form::Builtin(Builtin::Char8) if is_plain_c => Ok(Form::Builtin(Builtin::UnsignedChar)),
         Form::Function(signature) if is_plain_c && !fits_c(sema, &signature)? => {
-            Err(unsupported("what nvcc makes of a function type with a class or `...` in a stub"))
+            Err(unsupported("what nvcc makes of a function type with this class in a stub"))
         }
         Form::MemberPointer { member, .. } if sema.signature(member).is_some() => {
             Err(unsupported("the type that nvcc makes up for a pointer to a method"))
@@ -198,7 +201,9 @@ fn signature_in_c(sema: &mut Sema, signature: Signature, is_plain_c: bool) -> Ou
     });
     let params = params.collect::<Outcome<_>>()?;
     let result = in_c(sema, signature.result, is_plain_c)?;
-    Ok(Signature { result, params, noexcept: None, ..signature })
+    // C writes `(...)` as `()`.
+    let variadic = signature.variadic && !signature.params.is_empty();
+    Ok(Signature { result, params, variadic, noexcept: None, ..signature })
 }
 
 /// Whether nvcc makes the host's copy of an entity static, as it does unless code is relocatable.

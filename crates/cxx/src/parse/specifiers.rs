@@ -361,7 +361,7 @@ impl Parser<'_> {
             (self.resolve_path(path, Sort::Type)?, path.name.clone().unwrap_or_default());
         match self.sort(term) {
             Sort::Type => {
-                self.sema.note_alias(term);
+                self.sema.note_alias(&name, term);
                 if self.context.replaying {
                     self.sema.note_substituted(term);
                 }

@@ -121,6 +121,15 @@ impl Sema {
         Ok(instance)
     }
 
+    /// `pattern`, or `void` if the arguments in `slots` leave nothing to deduce from it.
+    fn left_to_deduce(&mut self, pattern: Term, slots: &Slots) -> Outcome<Term> {
+        let is_open = |form: &Form| match *form {
+            Form::Parameter { index, .. } => !matches!(slots.get(index as usize), Some(Some(_))),
+            _ => matches!(form, Form::Expansion(_)),
+        };
+        if self.mentions(pattern, is_open)? { Ok(pattern) } else { self.builtin(Builtin::Void) }
+    }
+
     /// The instance of `template` that has the type `ty`.
     fn instance_of_type(
         &mut self,
@@ -140,9 +149,12 @@ impl Sema {
             } else {
                 signature.params.clone()
             };
+            let params = params.iter().map(|&it| sema.left_to_deduce(it, slots));
+            let params = params.collect::<Outcome<Vec<_>>>()?;
+            let result = sema.left_to_deduce(signature.result, slots)?;
             sema.unify_lists(&params, &wanted.params, slots)?;
             if !sema.has_placeholder(wanted.result)? {
-                sema.unify(signature.result, wanted.result, slots)?;
+                sema.unify(result, wanted.result, slots)?;
             }
             Ok(())
         })?;

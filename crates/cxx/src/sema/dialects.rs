@@ -89,7 +89,40 @@ impl Sema {
 
     /// Whether the arguments that an alias drops make it another type, even if they are known.
     pub(super) fn keeps_known_guards(&self) -> bool {
-        self.spelling().dropped_arguments == DroppedArguments::Unsettled
+        self.spelling().dropped_arguments == DroppedArguments::Compared
+    }
+
+    /// For nvcc: `meaning`, with the alias and the arguments that gave it if it drops one of them.
+    pub(super) fn alias_instance(
+        &mut self,
+        id: TemplateId,
+        pattern: Term,
+        args: &[Term],
+    ) -> Outcome<Term> {
+        let (meaning, mut is_used) =
+            (self.substitute(pattern, args)?, alloc::vec![false; args.len()]);
+        self.mentions(pattern, |form| {
+            if let Form::Parameter { index, .. } = *form
+                && let Some(is_used) = is_used.get_mut(index as usize)
+            {
+                *is_used = true;
+            }
+            false
+        })?;
+        if !is_used.contains(&false) {
+            return Ok(meaning);
+        }
+        let mut guards = Vec::from([meaning, self.term(Form::Template(id))?]);
+        guards.extend(self.flattened(args));
+        self.guarded(meaning, &guards)
+    }
+
+    /// The array that `ty` is, if an alias that drops an argument hides it.
+    pub(super) fn array_behind_aliases(&self, mut ty: Term) -> Option<Term> {
+        while let Form::Guarded(meaning, _) = *self.form(ty) {
+            ty = meaning;
+        }
+        matches!(self.form(ty), Form::Array(..)).then_some(ty)
     }
 
     /// Refuses an alias that drops a parameter in an array whose bound an older clang forgets.
@@ -104,9 +137,10 @@ impl Sema {
         Ok(())
     }
 
-    /// Notes that a name stood for `ty`.
-    pub(crate) fn note_alias(&mut self, ty: Term) {
-        if self.spelling().host_compiler.is_some() {
+    /// Notes that `name` stood for `ty`.
+    pub(crate) fn note_alias(&mut self, name: &str, ty: Term) {
+        // The prelude's `char8_t` stands in for a keyword.
+        if self.spelling().host_compiler.is_some() && name != "char8_t" {
             self.aliased.insert(self.unqualified(ty), ());
         }
     }
@@ -114,6 +148,11 @@ impl Sema {
     /// Whether a name has stood for `ty` anywhere. It is known only for nvcc.
     pub fn was_aliased(&self, ty: Term) -> bool {
         self.aliased.get(&self.unqualified(ty)).is_some()
+    }
+
+    /// Whether nvcc's generated code takes and returns `class` by value, and not by a pointer.
+    pub fn is_passed_by_value(&mut self, class: ScopeId) -> Outcome<bool> {
+        self.is_trivial(class, false)
     }
 
     /// Notes the parts of a type argument that GCC does not take for the same elsewhere.

@@ -42,7 +42,10 @@ impl Sema {
                 return self.in_template(id, |sema| sema.substitute(pattern, &args));
             }
             self.check_no_stray_operator(pattern)?;
-            let meaning = self.alias(pattern, &args)?;
+            let meaning = match self.keeps_known_guards() {
+                true => self.alias_instance(id, pattern, &args)?,
+                false => self.alias(pattern, &args)?,
+            };
             let is_constrained = parameters.iter().any(Parameter::is_constrained);
             let guard =
                 is_constrained.then(|| self.term(Form::Applied(template, args))).transpose()?;
@@ -200,7 +203,7 @@ impl Sema {
         let mut guards = Vec::new();
         for (position, &argument) in args.iter().enumerate() {
             let is_it = |form: &Form| matches!(*form, Form::Parameter { index, .. } if index as usize == position);
-            if (self.is_dependent(argument) || self.keeps_known_guards())
+            if self.is_dependent(argument)
                 && !(self.is_dependent(meaning) && self.mentions(pattern, is_it)?)
             {
                 guards.extend(self.flattened(&[argument]));

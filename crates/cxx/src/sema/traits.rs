@@ -214,7 +214,7 @@ impl Sema {
     }
 
     /// Whether the copies, moves and the destructor are trivial, and the default constructor too.
-    fn is_trivial(&mut self, class: ScopeId, with_default: bool) -> Outcome<bool> {
+    pub(super) fn is_trivial(&mut self, class: ScopeId, with_default: bool) -> Outcome<bool> {
         self.declare_implicit(class)?;
         let mut has_default = false;
         for id in self.own_specials(class)? {

@@ -74,7 +74,10 @@ impl Sema {
     pub fn adjusted(&mut self, ty: Term) -> Outcome<Term> {
         let ty = self.canonical(ty);
         match *self.form(ty) {
-            Form::Qualified(inner, _) => Ok(inner),
+            Form::Qualified(inner, qualifiers) => match self.array_behind_aliases(inner) {
+                Some(array) => self.qualified(array, qualifiers).and_then(|it| self.adjusted(it)),
+                None => Ok(inner),
+            },
             Form::Array(element, _) => self.term(Form::Pointer(element)),
             Form::Function(_) => self.pointer(ty),
             // A pattern keeps its qualifiers until it is expanded.

@@ -129,8 +129,8 @@ pub enum PathHash {
 pub enum DroppedArguments {
     /// It is the type that it means.
     Ignored,
-    /// The same, unless the symbol has another that drops other arguments.
-    Unsettled,
+    /// The alias and all its arguments are part of each type that is built on it.
+    Compared,
     /// As a template argument it may differ from that type.
     Distinct,
     /// It is spelled as it was written.
@@ -328,7 +328,7 @@ const NVCC: Spelling = Spelling {
     deduces_characters: false,
     marks_value_expansions: false,
     qualifies_packs: false,
-    dropped_arguments: DroppedArguments::Unsettled,
+    dropped_arguments: DroppedArguments::Compared,
     dependent_names: DependentNames::ByPath,
     known_instances_are_names: false,
     folds_constants: true,

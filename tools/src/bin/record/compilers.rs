@@ -21,9 +21,15 @@ pub enum Way {
 use Way::{Cuda, Linux, Windows};
 
 const DEVICE: Way = Cuda { side: Side::Device, rdc: false };
+const NVCC: [Way; 4] = [
+    DEVICE,
+    Cuda { side: Side::Device, rdc: true },
+    Cuda { side: Side::Host, rdc: false },
+    Cuda { side: Side::Host, rdc: true },
+];
 
 #[rustfmt::skip]
-pub const FIXTURES: [(&str, &[Way]); 3] = [
+pub const FIXTURES: [(&str, &[Way]); 4] = [
     ("templates.cpp", &[
         Linux(Clang(14)), Linux(Clang(16)), Linux(Clang(19)), Linux(Clang(22)), Linux(Clang(23)),
         Linux(Gcc(12)), Linux(Gcc(16)), DEVICE,
@@ -32,10 +38,8 @@ pub const FIXTURES: [(&str, &[Way]); 3] = [
         Linux(Clang(16)), Linux(Clang(22)), Linux(Clang(23)), Linux(Gcc(12)), Linux(Gcc(16)),
         Windows(16), Windows(22), Windows(23),
     ]),
-    ("kernels.cu", &[
-        DEVICE, Cuda { side: Side::Device, rdc: true },
-        Cuda { side: Side::Host, rdc: false }, Cuda { side: Side::Host, rdc: true },
-    ]),
+    ("kernels.cu", &NVCC),
+    ("aliases.cu", &NVCC),
 ];
 
 /// A row for each symbol, with the ways that give it. The rows of one entity stand together.
