@@ -29,6 +29,8 @@ pub(super) struct Lowering<'a> {
     pub spelling: Spelling,
     /// Whether the innermost dependent expression is the operand of a `decltype`.
     pub in_decltype: bool,
+    /// Whether this is a known operand of an expression that has been through a substitution.
+    pub in_substituted: bool,
     /// How many lists of function parameters are open.
     pub prototypes: u32,
     /// Whether this is the result of one more function, which clang counts from further inside.
@@ -92,6 +94,7 @@ impl<'a> Lowering<'a> {
             switches: compiler.switches(),
             spelling: compiler.spelling(),
             in_decltype: false,
+            in_substituted: false,
             is_in_instance: false,
             prototypes: 0,
             in_result: false,

@@ -31,7 +31,12 @@ impl Lowering<'_> {
     pub fn unfolded(&mut self, operand: Term) -> Outcome<Id> {
         match self.sema.form(self.sema.bare(operand)) {
             Form::Variable(_) if self.spelling.folds_constants => self.value_of(operand),
-            _ => self.expression(operand),
+            _ => {
+                let outer = core::mem::replace(&mut self.in_substituted, true);
+                let expression = self.expression(operand);
+                self.in_substituted = outer;
+                expression
+            }
         }
     }
 
@@ -45,7 +50,8 @@ impl Lowering<'_> {
         if self.spelling.substituted_constants != SubstitutedConstants::Conditions {
             return Ok(test);
         }
-        let mut is_substituted = self.is_in_instance && !self.sema.is_dependent(test);
+        let mut is_substituted =
+            (self.is_in_instance || self.in_substituted) && !self.sema.is_dependent(test);
         while let Form::Cast(Cast::Folded, _, operands) = self.sema.form(test) {
             (test, is_substituted) = (operands[0], true);
         }

@@ -187,7 +187,7 @@ impl Lowering<'_> {
         };
         // It has the arguments that were written, and a pack of them has no brackets.
         let written = levels.and_then(|levels| match self.sema.form(*levels.last()?) {
-            Form::Level(_, args) => args.as_ref().map(|args| args.to_vec()),
+            Form::Level(_, args, _) => args.as_ref().map(|args| args.to_vec()),
             _ => None,
         });
         let args = written.unwrap_or_else(|| self.sema.flattened(args));
@@ -220,7 +220,7 @@ impl Lowering<'_> {
         }
         // Another name may be an alias of the class or one that derives from it, which is spelled.
         match self.sema.form(qualifier) {
-            Form::Level(name, _) if **name != *self.sema.scope_name(scope) => {
+            Form::Level(name, ..) if **name != *self.sema.scope_name(scope) => {
                 Err(unsupported("a member that is named through another class or an alias"))
             }
             _ => self.sema.term(Form::Tag(scope)).map(Some),
@@ -291,11 +291,15 @@ impl Lowering<'_> {
     }
 
     fn level(&mut self, level: Term) -> Outcome<Id> {
-        let Form::Level(name, args) = self.sema.form(level).clone() else {
+        let Form::Level(name, args, class) = self.sema.form(level).clone() else {
             return Err(unsupported("this qualified name"));
         };
         let name = self.unresolved_name(&name)?;
-        let Some(args) = args else { return Ok(name) };
+        let Some(args) = args else {
+            let class = class.filter(|_| !self.spelling.has_gcc_tags);
+            let tags = class.map(|it| self.sema.scopes[it].abi_tags.clone());
+            return self.member(self.sema.global, name, tags.unwrap_or_default());
+        };
         let args = self.list(&args, Self::written_argument)?;
         self.add(Node::Template { name, args, requires: None })
     }

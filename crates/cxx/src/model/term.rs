@@ -118,7 +118,8 @@ pub enum Form {
     /// Each of `levels` is a `Level`, except that the first may be a type, or a parameter that
     /// a name which is not dependent waits for all the same.
     Spelled { meaning: Term, global: bool, levels: List },
-    Level(Name, Option<List>),
+    /// A name, its arguments, and the class whose own name it is.
+    Level(Name, Option<List>, Option<ScopeId>),
 }
 
 impl Form {
@@ -186,7 +187,7 @@ impl Form {
             | Self::Trait(_, list)
             | Self::Braces(list)
             | Self::Invoke(_, list) => ([None; 3], Some(list)),
-            Self::Functions(_, args) | Self::Level(_, args) => ([None; 3], args.as_ref()),
+            Self::Functions(_, args) | Self::Level(_, args, _) => ([None; 3], args.as_ref()),
         };
         let listed = list.into_iter().flat_map(|list| list.iter().copied());
         terms.into_iter().flatten().chain(listed).for_each(visit);

@@ -118,7 +118,7 @@ impl Parser<'_> {
             (path.name, operator) = (Some(name.key()), Some(name));
         }
         let (name, scope) = (path.name.clone().unwrap_or_default(), self.context.scope);
-        let repeats = matches!(path.levels.last().map(|&level| self.form(level)), Some(Form::Level(last, _)) if *last == name);
+        let repeats = matches!(path.levels.last().map(|&level| self.form(level)), Some(Form::Level(last, ..)) if *last == name);
         let end = self.skip_attributes(rest)?;
         let is_optional =
             rest.until(end).iter().any(|token| token.text.contains("using_if_exists"));

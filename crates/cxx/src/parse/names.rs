@@ -163,7 +163,7 @@ impl Parser<'_> {
     /// Makes the last component of `path` part of its qualifier.
     fn enter(&mut self, path: &mut Path) -> Outcome<()> {
         let name = path.name.clone().unwrap_or_default();
-        let mut level = self.sema.term(Form::Level(name.clone(), path.args.clone()))?;
+        let mut level = self.sema.term(Form::Level(name.clone(), path.args.clone(), None))?;
         let qualifier = match (path.qualifier, self.find(path, Wanted::Scope)?) {
             (Some(Qualifier::Dependent(of)), _) => Qualifier::Dependent(self.sema.member_term(
                 of,
@@ -176,7 +176,13 @@ impl Parser<'_> {
             (_, Some(meaning)) => {
                 let is_parameter = path.qualifier.is_none() && self.is_template_parameter(&name);
                 let ty = self.in_context(|sema| sema.denote(&name, meaning, path.args.clone()))?;
-                level = if is_parameter { ty } else { level };
+                if is_parameter {
+                    level = ty;
+                } else if let (None, Some(class)) = (&path.args, self.tag_of(ty))
+                    && self.scope_name(class) == &*name
+                {
+                    level = self.sema.term(Form::Level(name.clone(), None, Some(class)))?;
+                }
                 self.type_qualifier(ty, &name)?
             }
         };

@@ -193,7 +193,7 @@ impl Parser<'_> {
             }
             _ if is_plain && !matches!(self.form(term), Form::Functions(..)) => Ok((rest, term)),
             _ => {
-                let last = self.sema.term(Form::Level(name, path.args.clone()))?;
+                let last = self.sema.term(Form::Level(name, path.args.clone(), None))?;
                 let awaited = if self.sema.is_postponed(term) && !self.context.replaying {
                     self.any_parameter()?
                 } else {

@@ -157,7 +157,7 @@ impl Sema {
         match self.form(callee) {
             Form::Spelled { global: false, levels, .. }
                 if let [only] = levels[..]
-                    && let Form::Level(name, _) = self.form(only) =>
+                    && let Form::Level(name, ..) = self.form(only) =>
             {
                 Some(name.clone())
             }

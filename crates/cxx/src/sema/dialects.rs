@@ -281,7 +281,15 @@ impl Sema {
     pub(super) fn with_folded_operands(&mut self, operation: Form) -> Outcome<Form> {
         let folded = self.spelling().substituted_constants;
         let converts = folded == SubstitutedConstants::Operands;
+        let marks = folded == SubstitutedConstants::Conditions;
         Ok(match operation {
+            Form::Binary(symbol, a, b) if marks && self.any_dependent(&[a, b]) => {
+                Form::Binary(symbol, self.with_conditions(a)?, self.with_conditions(b)?)
+            }
+            Form::Call(callee, args) if marks && self.any_dependent(&args) => {
+                let args = args.iter().map(|&it| self.with_conditions(it));
+                Form::Call(callee, args.collect::<Outcome<_>>()?)
+            }
             Form::Binary(symbol, a, b) if converts && !matches!(symbol, "," | "[]") => {
                 Form::Binary(symbol, self.folded(symbol, a, b)?, self.folded(symbol, b, a)?)
             }
@@ -294,11 +302,25 @@ impl Sema {
                 }
                 if converts {
                     (a, b) = (self.folded(":", a, b)?, self.folded(":", b, a)?);
+                } else {
+                    (a, b) = (self.with_conditions(a)?, self.with_conditions(b)?);
                 }
                 Form::Conditional(test, a, b)
             }
             other => other,
         })
+    }
+
+    /// A known `operand`, marked if it has a `?:`, whose condition GCC folds too.
+    fn with_conditions(&mut self, operand: Term) -> Outcome<Term> {
+        if self.is_dependent(operand)
+            || matches!(self.form(operand), Form::Cast(Cast::Folded, ..))
+            || !self.mentions(operand, |it| matches!(it, Form::Conditional(..)))?
+        {
+            return Ok(operand);
+        }
+        let Ok(constant) = self.evaluate(operand) else { return Ok(operand) };
+        self.term(Form::Cast(Cast::Folded, constant.ty, [operand].into()))
     }
 
     fn folded(&mut self, symbol: &str, operand: Term, other: Term) -> Outcome<Term> {

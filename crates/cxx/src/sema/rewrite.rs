@@ -303,7 +303,7 @@ impl<'a> Rewriter<'a> {
             Form::Pack(items) => Form::Pack(self.list(&items)?),
             Form::BoundPack(items, sort) => Form::BoundPack(self.list(&items)?, sort),
             Form::Functions(functions, args) => Form::Functions(functions, self.arguments(args)?),
-            Form::Level(name, args) => Form::Level(name, self.arguments(args)?),
+            Form::Level(name, args, class) => Form::Level(name, self.arguments(args)?, class),
             Form::Argument { level, index, ty } => {
                 let ty = self.term(ty)?;
                 let decays = matches!(self.sema.form(ty), Form::Array(..) | Form::Function(_));
