@@ -12,6 +12,7 @@ use kmangle_cxx::model::*;
 use kmangle_demangle::Switches;
 use kmangle_demangle::write::spelling::{DeclaredParameters, DependentNames, Spelling};
 
+use super::Side;
 use super::itanium_aliases::Sugar;
 use super::itanium_types::this_qualifiers;
 use super::nvcc_aliases::Written;
@@ -147,6 +148,25 @@ impl<'a> Lowering<'a> {
         self.add(Node::Template { name, args, requires: None })
     }
 
+    /// An instance of a class or a variable template. An `auto` parameter shows a conversion.
+    fn instance(&mut self, name: Id, template: TemplateId, args: &[Term]) -> Outcome<Id> {
+        let (parameters, mut items) =
+            (self.sema.templates[template].parameters.clone(), Vec::new());
+        for (position, &argument) in args.iter().enumerate() {
+            let is_exact = match parameters.get(position).map(|it| &it.kind) {
+                Some(&ParameterKind::Value(ty)) => self.sema.has_placeholder(ty)?,
+                _ => false,
+            };
+            items.push(if is_exact {
+                self.exact_argument(argument)
+            } else {
+                self.argument(argument)
+            }?);
+        }
+        let args = self.tree.arena.add_list(&items);
+        self.add(Node::Template { name, args, requires: None })
+    }
+
     pub fn entity(&mut self, entity: Entity, variant: Variant, prefix: &str) -> Outcome<Id> {
         self.nested(|this| match entity {
             Entity::Function(id) => this.function(id, variant, prefix),
@@ -163,13 +183,25 @@ impl<'a> Lowering<'a> {
                 this.ty(ty).and_then(|target| this.add(Node::Special { kind, target }))
             }
             Entity::Variable(id) => {
-                let Variable { name, ty, instance, .. } = this.sema.variables[id].clone();
+                let Variable { name, ty, instance, bindings, .. } = this.sema.variables[id].clone();
                 let tags = this.tags(entity, ty, &[])?;
-                let name = this.own_identifier(entity, &name)?;
+                let name = match bindings.is_empty() {
+                    true => this.own_identifier(entity, &name)?,
+                    false => this.bindings(&bindings, &tags)?,
+                };
                 let name = this.own_member(entity, name, tags)?;
-                this.with_arguments(name, instance.as_ref().map(|(_, args)| &args[..]))
+                instance.map_or(Ok(name), |(template, args)| this.instance(name, template, &args))
             }
         })
+    }
+
+    fn bindings(&mut self, names: &[Name], tags: &[Name]) -> Outcome<Id> {
+        if !tags.is_empty() || !self.spelling.has_clang_types {
+            return Err(unsupported("this spelling of a structured binding"));
+        }
+        let names: Vec<Id> = names.iter().map(|name| self.identifier(name)).collect();
+        let names = self.tree.arena.add_list(&names);
+        self.add(Node::Bindings(names))
     }
 
     fn own_identifier(&mut self, entity: Entity, name: &str) -> Outcome<Id> {
@@ -241,7 +273,7 @@ impl<'a> Lowering<'a> {
             self.sema.ancestry(function.scope).any(|it| self.sema.scopes[it].instance.is_some());
         let was_in_instance = core::mem::replace(&mut self.is_in_instance, is_in_instance);
         let result = spells_result.then(|| self.result(&signature)).transpose()?;
-        let params = self.parameters(&signature)?;
+        let params = self.parameters(&signature, true)?;
         (self.prototypes, self.in_result, self.is_in_instance) =
             (outer, was_in_result, was_in_instance);
         let requires = self.clause(function.requires.as_ref())?;
@@ -312,9 +344,11 @@ impl<'a> Lowering<'a> {
         let mut items = Vec::new();
         for (parameter, &term) in parameters.iter().zip(args) {
             let is_declared = declares && self.is_declared(parameter, term)?;
-            let declaration = is_declared.then(|| self.declaration(parameter)).transpose()?;
+            let declared = if is_declared { self.sema.expanded(parameter)? } else { Vec::new() };
+            let declarations =
+                declared.iter().map(|it| self.declaration(it)).collect::<Outcome<Vec<_>>>()?;
             let argument = self.exact_argument(term)?;
-            items.push(declaration.map_or(Ok(argument), |declaration| {
+            items.push(declarations.into_iter().try_rfold(argument, |argument, declaration| {
                 self.add(Node::Declared { declaration, argument })
             })?);
         }
@@ -344,7 +378,11 @@ impl<'a> Lowering<'a> {
                     let theirs = &self.sema.templates[id].parameters;
                     deduces
                         || !Parameter::all_match(own, theirs)
-                        || is_strict && theirs.iter().any(Parameter::is_constrained)
+                        || is_strict
+                            && !own
+                                .iter()
+                                .zip(theirs.iter())
+                                .all(|(a, b)| a.constraint == b.constraint && b.requires.is_none())
                 }
                 _ => true,
             },
@@ -379,7 +417,8 @@ impl<'a> Lowering<'a> {
         result
     }
 
-    pub fn parameters(&mut self, signature: &Signature) -> Outcome<support::List> {
+    /// `is_own` says that it is the entity's signature, and not part of some type.
+    pub fn parameters(&mut self, signature: &Signature, is_own: bool) -> Outcome<support::List> {
         let outer = (self.prototypes, core::mem::take(&mut self.in_result));
         self.prototypes += 1 + u32::from(outer.1);
         let mut params = signature
@@ -388,6 +427,9 @@ impl<'a> Lowering<'a> {
             .map(|&param| self.parameter(param))
             .collect::<Outcome<Vec<_>>>()?;
         (self.prototypes, self.in_result) = outer;
+        for (at, mark) in signature.marks.iter() {
+            params[*at] = self.marked(params[*at], mark, is_own)?;
+        }
         if signature.variadic {
             params.push(self.add(Node::Builtin(tables::Builtin::Ellipsis))?);
         }
@@ -425,6 +467,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn scope_name(&mut self, id: ScopeId) -> Outcome<Id> {
+        if self.request.side == Side::Device && self.sema.scope_name(id).starts_with("__va_list") {
+            return Err(unsupported("a `va_list` on the device"));
+        }
         if self.sema.is_std(id) {
             return self.add(Node::Std(Abbreviation::Std));
         }
@@ -434,11 +479,18 @@ impl<'a> Lowering<'a> {
         let Scope { kind, parent, instance, abi_tags, .. } = &self.sema.scopes[id];
         let tags = if *kind == ScopeKind::Namespace { Vec::new() } else { abi_tags.clone() };
         let (parent, instance) = (parent.unwrap_or(self.sema.global), instance.clone());
+        if let Some(number) = self.sema.unnamed_number(id).filter(|_| self.spelling.has_clang_types)
+        {
+            let number =
+                self.text(&number.checked_sub(1).map(|it| format!("{it}")).unwrap_or_default());
+            let name = self.add(Node::UnnamedType { number })?;
+            return self.nested(|this| this.member(parent, name, tags));
+        }
         let name = self.own_name(id)?;
         self.nested(|this| match instance {
-            Some((template, args)) => this
-                .template(template, true)
-                .and_then(|name| this.with_arguments(name, Some(&args))),
+            Some((template, args)) => {
+                this.template(template, true).and_then(|name| this.instance(name, template, &args))
+            }
             None => {
                 let name = this.identifier(&name);
                 this.member(parent, name, tags)

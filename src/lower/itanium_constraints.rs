@@ -17,7 +17,9 @@ impl Lowering<'_> {
     pub fn clause(&mut self, clause: Option<&Clause>) -> Outcome<Option<Id>> {
         let Some(clause) = clause.filter(|_| self.spells_constraints()) else { return Ok(None) };
         let term = self.sema.as_written(clause)?;
-        let outer = (core::mem::take(&mut self.prototypes), core::mem::take(&mut self.in_result));
+        // A clause counts parameters as the function's result does.
+        let outer =
+            (core::mem::take(&mut self.prototypes), core::mem::replace(&mut self.in_result, true));
         let expression = self.constant_expression(term);
         (self.prototypes, self.in_result) = outer;
         expression.map(Some)
@@ -49,8 +51,9 @@ impl Lowering<'_> {
             return self.ty(auto);
         }
         let decltype_auto = *self.sema.form(auto) == Form::Auto { decltype: true };
-        self.type_constraint(concept)
-            .and_then(|concept| self.add(Node::Placeholder { concept, decltype_auto }))
+        let concept = self.type_constraint(concept)?;
+        let auto = self.add(Node::Placeholder { concept, decltype_auto })?;
+        if self.switches.auto_takes_slot { self.add(Node::Slotted(auto)) } else { Ok(auto) }
     }
 
     pub fn requires_expression(&mut self, params: &[Term], requirements: &[Term]) -> Outcome<Id> {
@@ -58,12 +61,12 @@ impl Lowering<'_> {
             return Err(unsupported("a requires-expression, which this compiler cannot mangle"));
         }
         let outer = (self.prototypes, self.in_result);
-        if !params.is_empty() {
-            (self.prototypes, self.in_result) =
-                (self.prototypes + u32::from(self.in_result) + 1, false);
-        }
-        let (types, requirements) =
-            (self.list(params, Self::parameter), self.list(requirements, Self::requirement));
+        let depth = self.prototypes + u32::from(self.in_result);
+        (self.prototypes, self.in_result) = (depth + 1, false);
+        let types = self.list(params, Self::parameter);
+        // Its requirements stand to its parameters as a result does.
+        (self.prototypes, self.in_result) = if params.is_empty() { outer } else { (depth, true) };
+        let requirements = self.list(requirements, Self::requirement);
         (self.prototypes, self.in_result) = outer;
         self.add(Node::RequiresExpression { params: types?, requirements: requirements? })
     }

@@ -20,7 +20,7 @@ impl Lowering<'_> {
                 if let Form::Member { of, .. } = form {
                     self.check_truly_dependent(of)?;
                 }
-                self.as_written(global, levels)
+                self.as_written(global, levels, false)
             }
             (DependentNames::ByType, Form::Member { of, name, args, .. }) => {
                 let (ty, name) = (self.ty(of)?, self.simple_id(&name, args.as_deref())?);
@@ -54,7 +54,16 @@ impl Lowering<'_> {
     /// A call names its function by symbol once that is known, and by name until then.
     pub fn call(&mut self, call: Term, callee: Term, args: &[Term]) -> Outcome<Id> {
         let (mut args, names) = (args.to_vec(), self.spelling.dependent_names);
+        let is_unary = matches!(args[..], [only] if !self.sema.is_expansion(only));
         let callee = match self.sema.form(callee).clone() {
+            _ if let Form::Access { object, arrow, name, args } =
+                self.sema.form(self.sema.bare(callee)).clone()
+                && is_unary
+                && name.starts_with("operator ")
+                && !self.sema.hides_a_call(self.sema.bare(callee))? =>
+            {
+                self.access(object, arrow, &name, args.as_deref(), true)?
+            }
             Form::Spelled { .. }
                 if names != DependentNames::ByPath && !self.sema.is_type_dependent(call)? =>
             {
@@ -72,7 +81,7 @@ impl Lowering<'_> {
                 _ if names == DependentNames::AsWritten => {
                     match self.only_qualified_function(meaning, global || levels.len() > 1) {
                         Some(only) => self.external(Entity::Function(only))?,
-                        None => self.as_written(global, &levels)?,
+                        None => self.as_written(global, &levels, is_unary)?,
                     }
                 }
                 Form::Member { name, args: Some(args), .. } if names == DependentNames::ByPath => {
@@ -99,7 +108,7 @@ impl Lowering<'_> {
                             .first()
                             .is_some_and(|&it| !self.is_class(self.sema.functions[it].scope)) =>
                     {
-                        let name = self.as_written(false, &levels)?;
+                        let name = self.as_written(false, &levels, is_unary)?;
                         return self.apply(Operator::ParenthesizedCall, Some(name), &args);
                     }
                     _ => return Err(unsupported("a call of an overloaded name in parentheses")),
@@ -159,14 +168,14 @@ impl Lowering<'_> {
         let Form::Functions(functions, args) = self.sema.form(meaning).clone() else {
             return Err(unsupported("this kind of name"));
         };
-        let Some(&first) = functions.first() else { return self.as_written(global, levels) };
+        let Some(&first) = functions.first() else { return self.as_written(global, levels, false) };
         let Function { name, scope, .. } = &self.sema.functions[first];
         let (name, class) = (name.key(), self.qualifying_class(*scope, levels)?);
         match (self.spelling.dependent_names, class) {
             (DependentNames::ByPath, Some(class)) => {
                 self.member_by_path(class, &name, args.as_deref())
             }
-            (DependentNames::ByPath, None) => self.as_written(global, levels),
+            (DependentNames::ByPath, None) => self.as_written(global, levels, false),
             _ => self.member_by_type(class, &name, args.as_deref()),
         }
     }
@@ -276,7 +285,7 @@ impl Lowering<'_> {
         (scope != self.sema.global).then(|| self.sema.term(Form::Tag(scope))).transpose()
     }
 
-    fn as_written(&mut self, global: bool, levels: &[Term]) -> Outcome<Id> {
+    fn as_written(&mut self, global: bool, levels: &[Term], is_unary: bool) -> Outcome<Id> {
         let Some((&name, mut levels)) = levels.split_last() else {
             return Err(unsupported("this name"));
         };
@@ -284,24 +293,21 @@ impl Lowering<'_> {
             levels.first().is_some_and(|&first| !matches!(self.sema.form(first), Form::Level(..)));
         let ty = starts_with_type.then(|| levels.split_off_first()).flatten();
         let ty = ty.map(|&ty| self.ty(ty)).transpose()?;
-        let levels = levels.iter().map(|&level| self.level(level)).collect::<Outcome<Vec<_>>>()?;
-        let name = self.level(name)?;
+        let levels =
+            levels.iter().map(|&level| self.level(level, false)).collect::<Outcome<Vec<_>>>()?;
+        let name = self.level(name, is_unary)?;
         let name = self.unresolved(ty, &levels, name)?;
         if global { self.operation(Operator::Global, &[name]) } else { Ok(name) }
     }
 
-    fn level(&mut self, level: Term) -> Outcome<Id> {
+    fn level(&mut self, level: Term, is_unary: bool) -> Outcome<Id> {
         let Form::Level(name, args, class) = self.sema.form(level).clone() else {
             return Err(unsupported("this qualified name"));
         };
-        let name = self.unresolved_name(&name)?;
-        let Some(args) = args else {
-            let class = class.filter(|_| !self.spelling.has_gcc_tags);
-            let tags = class.map(|it| self.sema.scopes[it].abi_tags.clone());
-            return self.member(self.sema.global, name, tags.unwrap_or_default());
-        };
-        let args = self.list(&args, Self::written_argument)?;
-        self.add(Node::Template { name, args, requires: None })
+        let name = self.written_name(&name, args.as_deref(), is_unary)?;
+        let class = class.filter(|_| args.is_none() && !self.spelling.has_gcc_tags);
+        let tags = class.map(|it| self.sema.scopes[it].abi_tags.clone());
+        self.member(self.sema.global, name, tags.unwrap_or_default())
     }
 
     fn simple_id(&mut self, name: &str, args: Option<&[Term]>) -> Outcome<Id> {

@@ -242,7 +242,7 @@ impl Lowering<'_> {
             Form::Float(ty, bits) => self.float(ty, bits),
             Form::Object(ty, parts) => self.object(ty, &parts),
             Form::Unary("()", operand) => self.apart(term, |this| this.expression(operand)),
-            form @ (Form::Unary("++" | "--" | "noexcept" | "delete", _)
+            form @ (Form::Unary("++" | "--" | "noexcept" | "delete" | "delete[]" | "throw", _)
             | Form::Binary(".*", ..)) => self.rare_expression(term, form),
             Form::Unary("-", operand) if self.is_part_of_literal(operand) => self.value_of(term),
             Form::Unary("!", operand) => self
@@ -304,6 +304,9 @@ impl Lowering<'_> {
                     (Cast::Const, _) => Operator::ConstCast,
                     (Cast::Reinterpret, _) => Operator::ReinterpretCast,
                     (Cast::Dynamic, _) => Operator::DynamicCast,
+                    (Cast::New(form), _) if form.is_array => {
+                        return self.apart(term, |this| this.allocation(form, ty, &operands));
+                    }
                     (Cast::New(form), _) => return self.allocation(form, ty, &operands),
                     (Cast::Copy | Cast::Lambda, _) => {
                         return Err(unsupported("this kind of expression"));
@@ -334,7 +337,7 @@ impl Lowering<'_> {
             }
             Form::Call(callee, args) => self.call(term, callee, &args),
             Form::Access { object, arrow, name, args } => {
-                self.access(object, arrow, &name, args.as_deref())
+                self.access(object, arrow, &name, args.as_deref(), false)
             }
             Form::Trait(name, _) if name.starts_with("__builtin") || &*name == "__integer_pack" => {
                 Err(no_traits())

@@ -100,16 +100,19 @@ impl Lowering<'_> {
     }
 
     fn extended_type(&mut self, form: Form) -> Outcome<Id> {
-        let is_gnu = matches!(form, Form::Vector(_, _, false) | Form::Complex(_));
+        let is_gnu = matches!(form, Form::Vector(_, _, VectorKind::Gnu) | Form::Complex(_));
         if !is_gnu && !self.spelling.has_clang_types {
             return Err(unsupported("a type that only clang has"));
         }
         let node = match form {
-            Form::Vector(element, lanes, is_extended) => {
+            Form::Vector(element, lanes, kind @ (VectorKind::Neon | VectorKind::Polynomial)) => {
+                return self.neon_name(element, lanes, kind).map(|name| self.identifier(&name));
+            }
+            Form::Vector(element, lanes, kind) => {
                 let (size, element) = (self.number(lanes.into())?, self.ty(element)?);
                 let vector = self.add(Node::Vector { size, element, underscored: false })?;
                 // The two kinds of vector are spelled alike.
-                if is_extended {
+                if kind == VectorKind::Extended {
                     self.tree.keep_distinct(vector);
                 }
                 return Ok(vector);
@@ -135,6 +138,40 @@ impl Lowering<'_> {
             }
         };
         self.add(node)
+    }
+
+    /// Arm's vectors are spelled as classes, in one way on AArch64 and in another before it and by Apple.
+    fn neon_name(&mut self, element: Term, lanes: u32, kind: VectorKind) -> Outcome<String> {
+        let bits = 8 * self.sema.size_of(element)?;
+        let stem = match self.sema.integer_type(element) {
+            _ if kind == VectorKind::Polynomial => "Poly",
+            Some(integer) if self.sema.holds(integer, -1) => "Int",
+            Some(_) => "Uint",
+            None if self.sema.is_builtin(element, Builtin::BFloat16) => "Bfloat",
+            None => "Float",
+        };
+        match (self.sema.settings.target.arch, self.sema.settings.target.system) {
+            (Arch::Arm, _) | (Arch::Aarch64, System::Darwin) => {
+                Ok(format!("__simd{}_{}{bits}_t", bits * u64::from(lanes), stem.to_lowercase()))
+            }
+            (Arch::Aarch64, _) => Ok(format!("__{stem}{bits}x{lanes}_t")),
+            _ => Err(unsupported("an Arm vector on another processor")),
+        }
+    }
+
+    /// A parameter with `noescape`, which shows only in a type, or with `pass_object_size`.
+    pub fn marked(&mut self, parameter: Id, mark: &str, is_own: bool) -> Outcome<Id> {
+        match (mark, is_own) {
+            ("noescape", true) => Ok(parameter),
+            ("noescape", false) => {
+                self.vendor_qualified(parameter, mark).and_then(|it| self.add(Node::Unslotted(it)))
+            }
+            (_, true) => {
+                let attribute = self.identifier(mark);
+                self.add(Node::Annotated { parameter, attribute })
+            }
+            (_, false) => Err(unsupported("`pass_object_size` in a type")),
+        }
     }
 
     fn number(&mut self, number: i128) -> Outcome<Id> {
@@ -174,7 +211,9 @@ impl Lowering<'_> {
     fn address_space(&self, space: AddressSpace) -> Option<String> {
         use AddressSpace::*;
         let number = match (space, self.sema.settings.target.arch) {
+            (Numbered(0), _) if !self.sema.settings.target.is_gpu() => return None,
             (Numbered(number), _) => number,
+            (Sized { .. }, _) => return None,
             _ if !self.sema.settings.target.is_gpu() => {
                 return Some(format!("CL{}", space.name()));
             }
@@ -198,7 +237,7 @@ impl Lowering<'_> {
                     .and_then(|condition| self.add(Node::Noexcept(Some(condition))))?,
             ),
         };
-        let (result, params) = (self.result(signature)?, self.parameters(signature)?);
+        let (result, params) = (self.result(signature)?, self.parameters(signature, false)?);
         let function = self.add(Node::FunctionType {
             result,
             params,
@@ -212,7 +251,16 @@ impl Lowering<'_> {
         let convention = match signature.convention.filter(|_| self.request.side == Side::Host) {
             Some(Convention::Stdcall) => "stdcall",
             Some(Convention::Fastcall) => "fastcall",
-            Some(Convention::Vectorcall | Convention::Thiscall) => {
+            Some(Convention::Microsoft) => "ms_abi",
+            Some(Convention::SystemV) => "sysv_abi",
+            Some(Convention::Swift) => "swiftcall",
+            Some(
+                Convention::Vectorcall
+                | Convention::Thiscall
+                | Convention::PreserveMost
+                | Convention::PreserveAll
+                | Convention::Registers(_),
+            ) => {
                 // It has no spelling, yet makes a type of its own.
                 self.tree.keep_distinct(function);
                 return Ok(function);

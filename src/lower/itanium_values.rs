@@ -104,13 +104,14 @@ impl Lowering<'_> {
         Ok(copy)
     }
 
-    /// `object.name<args>`
+    /// `object.name<args>`. It `is_unary` if it is called with one argument.
     pub fn access(
         &mut self,
         object: Term,
         arrow: bool,
         name: &str,
         args: Option<&[Term]>,
+        is_unary: bool,
     ) -> Outcome<Id> {
         if let ("(destructor)", Some(&[ty])) = (name, args) {
             if !matches!(self.sema.form(ty), Form::Parameter { .. })
@@ -123,19 +124,41 @@ impl Lowering<'_> {
             return self
                 .operation(if arrow { Operator::Arrow } else { Operator::Dot }, &[object, name]);
         }
-        if args.is_some_and(|args| {
-            !self.sema.any_dependent(args)
-                || self.spelling.dependent_names != DependentNames::AsWritten
-        }) && !self.sema.is_type_dependent(object)?
+        if name != "(conversion)"
+            && args.is_some_and(|args| {
+                !self.sema.any_dependent(args)
+                    || self.spelling.dependent_names != DependentNames::AsWritten
+            })
+            && !self.sema.is_type_dependent(object)?
         {
             return Err(unsupported("a member template of an object whose type is known"));
         }
-        let (object, mut name) = (self.expression(object)?, self.unresolved_name(name)?);
-        if let Some(args) = args {
-            let args = self.list(args, Self::written_argument)?;
-            name = self.add(Node::Template { name, args, requires: None })?;
-        }
+        let (object, name) = (self.expression(object)?, self.written_name(name, args, is_unary)?);
         self.operation(if arrow { Operator::Arrow } else { Operator::Dot }, &[object, name])
+    }
+
+    /// A name with its arguments as they were written. To clang, an operator is unary if it is called with one.
+    pub fn written_name(
+        &mut self,
+        key: &str,
+        args: Option<&[Term]>,
+        is_unary: bool,
+    ) -> Outcome<Id> {
+        let is_clang = self.spelling.dependent_names == DependentNames::AsWritten;
+        let name = match (key.strip_prefix("operator "), args) {
+            (None, Some(&[ty])) if key == "(conversion)" && is_clang => {
+                let name = self.ty(ty).and_then(|ty| self.add(Node::Conversion(ty)))?;
+                return self.add(Node::UnresolvedOperator(name));
+            }
+            (Some(symbol), _) if is_clang => {
+                let name = self.add(Node::OperatorName(operator(symbol, is_unary)?))?;
+                self.add(Node::UnresolvedOperator(name))?
+            }
+            _ => self.unresolved_name(key)?,
+        };
+        let Some(args) = args else { return Ok(name) };
+        let args = self.list(args, Self::written_argument)?;
+        self.add(Node::Template { name, args, requires: None })
     }
 
     /// An identifier or an operator, from the key under which it is looked up.
@@ -146,7 +169,9 @@ impl Lowering<'_> {
             Some(symbol) => self
                 .add(Node::OperatorName(operator(symbol, false)?))
                 .and_then(|it| self.add(Node::UnresolvedOperator(it))),
-            None if key.starts_with('(') => Err(unsupported("the name of a destructor")),
+            None if key.starts_with('(') => {
+                Err(unsupported("the name of a destructor or a conversion"))
+            }
             None => Ok(self.identifier(key)),
         }
     }
@@ -172,24 +197,24 @@ impl Lowering<'_> {
         }
     }
 
-    /// `new ty` or `new ty(operands)`
     pub fn allocation(&mut self, form: Allocation, ty: Term, operands: &[Term]) -> Outcome<Id> {
+        // For a class that is known, clang spells what its constructor makes of the operands.
+        let is_spelled = self.sema.is_dependent(ty)
+            || self.sema.class_of(self.sema.element(ty)).is_none() && !form.is_array;
         if self.spelling.dependent_names != DependentNames::AsWritten
-            || !self.sema.is_dependent(ty)
-            || !matches!(form, Allocation::Bare | Allocation::Parenthesized)
+            || !is_spelled
+            || self.sema.has_placeholder(ty)?
         {
             return Err(unsupported("this form of `new`"));
         }
-        let ty = self.ty(ty)?;
-        let initializer = (form == Allocation::Parenthesized)
-            .then(|| self.apply(Operator::Parentheses, None, operands))
-            .transpose()?;
-        self.add(Node::New {
-            operator: Operator::New,
-            placement: crate::support::List::EMPTY,
-            ty,
-            initializer,
-        })
+        let (placement, initializers) = form.split(operands);
+        let (placement, ty) = (self.list(placement, Self::expression)?, self.ty(ty)?);
+        let brackets =
+            form.bracket.map(|it| if it == '{' { Operator::Braces } else { Operator::Parentheses });
+        let initializer = brackets.map(|it| self.apply(it, None, initializers)).transpose()?;
+        let operator = if form.is_array { Operator::NewArray } else { Operator::New };
+        let new = self.add(Node::New { operator, placement, ty, initializer })?;
+        if form.is_global { self.operation(Operator::Global, &[new]) } else { Ok(new) }
     }
 
     pub fn rare_expression(&mut self, term: Term, form: Form) -> Outcome<Id> {
@@ -203,6 +228,13 @@ impl Lowering<'_> {
             Form::Unary("++", operand) => self.apply(Operator::PreIncrement, None, &[operand]),
             Form::Unary("--", operand) => self.apply(Operator::PreDecrement, None, &[operand]),
             Form::Postfix(symbol, operand) => self.apply(operator(symbol, true)?, None, &[operand]),
+            Form::Unary(symbol @ ("throw" | "delete" | "delete[]"), operand)
+                if self.spelling.dependent_names == DependentNames::AsWritten =>
+            {
+                let operator =
+                    if symbol == "throw" { Operator::Throw } else { operator(symbol, true)? };
+                self.apply(operator, None, &[operand])
+            }
             Form::Unary("noexcept", operand) => self.apply(Operator::Noexcept, None, &[operand]),
             Form::Binary(".*", object, member) => {
                 self.apply(Operator::DotStar, None, &[object, member])

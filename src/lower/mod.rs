@@ -14,6 +14,7 @@ mod itanium_unchecked;
 mod itanium_values;
 mod msvc;
 mod msvc_arguments;
+mod msvc_members;
 mod msvc_types;
 mod nvcc;
 mod nvcc_aliases;
@@ -192,7 +193,8 @@ fn plain_name(
                         && tags::of_entity(sema, &spelling, entity, request, ty, &[])?.is_empty()
                 }
             };
-            (extern_c || is_global && is_bare).then(|| sema.variables[id].name.clone())
+            (sema.variables[id].bindings.is_empty() && (extern_c || is_global && is_bare))
+                .then(|| sema.variables[id].name.clone())
         }
     })
 }

@@ -24,6 +24,8 @@ pub(super) struct Lowering<'a> {
     pub tree: Tree,
     /// The first spelling of each parameter type, which later equal ones refer back to.
     pub parameters: HashMap<Term, NodeId>,
+    /// Whether this is outside template arguments, where a type keeps how it was written.
+    pub is_as_written: bool,
     pieces: HashMap<ScopeId, NodeId>,
 }
 
@@ -33,6 +35,7 @@ pub(super) fn encode(sema: &mut Sema, entity: Entity, request: Request<'_>) -> O
         sema,
         tree: Tree::default(),
         parameters: HashMap::new(),
+        is_as_written: true,
         pieces: HashMap::new(),
     };
     let root = match entity {
@@ -115,7 +118,7 @@ impl Lowering<'_> {
         let mut name = self.add(name)?;
         if let Some((template, args)) = &function.instance {
             let parameters = self.sema.functions[*template].parameters.clone().unwrap_or_default();
-            name = self.instance(name, &parameters, args)?;
+            name = self.instance(name, &parameters, args, true)?;
         }
         let path = self.path(name, function.specialized_in.unwrap_or(function.scope))?;
         let mut signature = self.own_signature(id)?;
@@ -147,12 +150,17 @@ impl Lowering<'_> {
     }
 
     fn own_signature(&mut self, id: FunctionId) -> Outcome<tree::Signature> {
-        let own = Signature { noexcept: None, ..self.sema.function_signature(id)? };
-        let signature = self.signature(&own, self.sema.has_this(id))?;
         let is_structor = matches!(
             self.sema.functions[id].name,
             FunctionName::Constructor | FunctionName::Destructor
         );
+        let own = self.sema.function_signature(id)?;
+        let own = Signature {
+            noexcept: None,
+            convention: own.convention.filter(|_| !is_structor),
+            ..own
+        };
+        let signature = self.signature(&own, self.sema.has_this(id))?;
         // Only a template spells a result that is yet to be deduced.
         let is_deduced =
             self.sema.functions[id].instance.is_none() && self.sema.has_placeholder(own.result)?;
@@ -181,7 +189,10 @@ impl Lowering<'_> {
     }
 
     pub fn variable(&mut self, id: VariableId) -> Outcome<NodeId> {
-        let Variable { name, scope, instance, ty, .. } = self.sema.variables[id].clone();
+        let Variable { name, scope, instance, ty, bindings, .. } = self.sema.variables[id].clone();
+        if !bindings.is_empty() {
+            return Err(unsupported("the number that a structured binding has in its file"));
+        }
         if ty.is_none() {
             refuse!(NotModelled, "an MSVC symbol needs the variable's type");
         }
@@ -189,7 +200,12 @@ impl Lowering<'_> {
             self.access(Entity::Variable(id))?.map_or(Storage::Global, Storage::StaticMember);
         let mut name = self.identifier(&name);
         if let Some((template, args)) = instance {
-            name = self.instance(name, &self.sema.templates[template].parameters.clone(), &args)?;
+            name = self.instance(
+                name,
+                &self.sema.templates[template].parameters.clone(),
+                &args,
+                false,
+            )?;
         }
         let path = self.path(name, scope)?;
         // The bound of an array is in no symbol.
@@ -247,13 +263,21 @@ impl Lowering<'_> {
                 Scope { name: None, declared_with: Some(name), .. } => {
                     format!("<unnamed-type-{name}>").into()
                 }
+                Scope { name: None, kind: ScopeKind::Enum, names, .. }
+                    if let Some(first) = names.first() =>
+                {
+                    format!("<unnamed-enum-{first}>").into()
+                }
                 _ => self.sema.linkage_name(scope)?,
             };
             let name = self.identifier(&name);
             match self.sema.scopes[scope].instance.clone() {
-                Some((template, args)) => {
-                    self.instance(name, &self.sema.templates[template].parameters.clone(), &args)?
-                }
+                Some((template, args)) => self.instance(
+                    name,
+                    &self.sema.templates[template].parameters.clone(),
+                    &args,
+                    false,
+                )?,
                 None => name,
             }
         };

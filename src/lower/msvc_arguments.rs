@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use kmangle_cxx::error::{Fault, Outcome};
+use kmangle_cxx::error::Outcome;
 use kmangle_cxx::model::*;
 
 use super::msvc::Lowering;
@@ -17,8 +17,10 @@ impl Lowering<'_> {
         name: NodeId,
         parameters: &[Parameter],
         args: &[Term],
+        of_function: bool,
     ) -> Outcome<NodeId> {
-        let outer = core::mem::take(&mut self.parameters);
+        let outer =
+            (core::mem::take(&mut self.parameters), core::mem::take(&mut self.is_as_written));
         let (mut items, mut follows_pack) = (Vec::new(), false);
         for (parameter, &argument) in parameters.iter().zip(args) {
             if parameter.pack && follows_pack {
@@ -35,15 +37,20 @@ impl Lowering<'_> {
                 items.push(self.add(Node::PackMark(mark))?);
             }
             for element in elements {
-                items.push(self.nested(|this| this.argument(element, parameter))?);
+                items.push(self.nested(|this| this.argument(element, parameter, of_function))?);
             }
         }
-        self.parameters = outer;
+        (self.parameters, self.is_as_written) = outer;
         let args = self.list(&items);
         self.add(Node::Template { name, args })
     }
 
-    fn argument(&mut self, argument: Term, parameter: &Parameter) -> Outcome<NodeId> {
+    fn argument(
+        &mut self,
+        argument: Term,
+        parameter: &Parameter,
+        of_function: bool,
+    ) -> Outcome<NodeId> {
         let (ty, value) = match *self.sema.form(argument) {
             Form::Template(id) => return self.template_argument(id),
             Form::Integer(ty, value)
@@ -61,12 +68,18 @@ impl Lowering<'_> {
             Form::Integer(ty, value) => (ty, self.integer((value as i64).into())?),
             Form::Float(ty, _) => (ty, self.value(argument)?),
             Form::Object(..) => return self.value(argument),
-            // That of a data member has no type before it, even for an `auto`.
-            Form::Null(ty) if matches!(*self.sema.form(ty), Form::MemberPointer { member, .. } if self.sema.signature(member).is_none()) =>
-            {
-                return self.null(ty);
+            Form::Null(ty) if let Form::MemberPointer { class, member } = *self.sema.form(ty) => {
+                // A class template's has all its fields, and no type before them even for an `auto`.
+                match self.null_member(
+                    class,
+                    self.sema.signature(member).is_some(),
+                    !of_function,
+                )? {
+                    null if of_function => (ty, null),
+                    null => return Ok(null),
+                }
             }
-            Form::Null(ty) => (ty, self.null(ty)?),
+            Form::Null(ty) => (ty, self.integer(0)?),
             Form::Unary("&", _) | Form::Variable(_) | Form::Functions(..) | Form::Cast(..) => {
                 if !self.spelling.types_auto_addresses {
                     return self.address(argument);
@@ -98,6 +111,9 @@ impl Lowering<'_> {
                 let is_single = self.sema.is_builtin(ty, Builtin::Float);
                 let bits =
                     if is_single { (f64::from_bits(bits) as f32).to_bits().into() } else { bits };
+                if let 1..=10 = bits {
+                    return Err(unsupported("a number so near to zero"));
+                }
                 let letter = |digit: char| char::from(b'A' + digit.to_digit(16).unwrap_or(0) as u8);
                 let digits: String = format!("{bits:x}").chars().map(letter).collect();
                 let digits = self.tree.text.add(digits.as_bytes());
@@ -147,34 +163,19 @@ impl Lowering<'_> {
         self.add(Node::Integer { negative: value < 0, magnitude: value.unsigned_abs() as u64 })
     }
 
-    /// A null pointer to a data member is -1, unless a virtual table is at offset 0.
-    fn null(&mut self, ty: Term) -> Outcome<NodeId> {
-        let Form::MemberPointer { class, member } = *self.sema.form(ty) else {
-            return self.integer(0);
-        };
-        let class = self.sema.tag_of(class).ok_or_else(by_layout)?;
-        let is_polymorphic = self.sema.polymorphism_if_single(class)?.ok_or_else(by_layout)?;
-        self.integer(if is_polymorphic || self.sema.signature(member).is_some() { 0 } else { -1 })
-    }
-
     fn address(&mut self, argument: Term) -> Outcome<NodeId> {
         let address = self.sema.unconverted(argument);
         if let Form::Unary("&", member) = *self.sema.form(address)
             && let Form::Variable(id) = *self.sema.form(member)
             && self.sema.variables[id].field
         {
-            return self.sema.offset_of(id).and_then(|offset| self.integer(offset.into()));
+            return self.field_pointer(id);
         }
         let symbol = match self.sema.entity_of(address)? {
             Entity::Variable(id) => self.variable(id)?,
+            Entity::Function(id) if self.sema.has_this(id) => return self.method_pointer(id),
             Entity::Function(id) => {
-                let Function { scope, kernel, .. } = self.sema.functions[id];
-                if self.sema.has_this(id)
-                    && (self.sema.polymorphism_if_single(scope)?.is_none()
-                        || self.sema.is_virtual(id)?)
-                {
-                    return Err(by_layout());
-                }
+                let kernel = self.sema.functions[id].kernel;
                 self.function(id, Variant::Only, if kernel { "__device_stub__" } else { "" })?
             }
         };
@@ -195,8 +196,4 @@ impl Lowering<'_> {
             _ => Node::Alias(path),
         })
     }
-}
-
-fn by_layout() -> Fault {
-    unsupported("the layout of a class, for a pointer to its member")
 }

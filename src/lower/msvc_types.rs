@@ -87,7 +87,7 @@ impl Lowering<'_> {
                     let has_this =
                         signature.this != Qualifiers::NONE || signature.reference.is_some();
                     let mut lowered = this.signature(&signature, has_this)?;
-                    lowered.convention = this.convention(&signature, false);
+                    lowered.convention = this.convention(&signature, false)?;
                     this.add(Node::Signature(lowered))
                 }
                 form => this.extended(form),
@@ -112,7 +112,7 @@ impl Lowering<'_> {
         let lowered = self.ty(ty)?;
         let is_marked = match self.sema.form(inner) {
             Form::Tag(_)
-            | Form::Vector(_, _, false)
+            | Form::Vector(_, _, VectorKind::Gnu | VectorKind::Neon | VectorKind::Polynomial)
             | Form::Auto { .. }
             | Form::Constrained(..) => true,
             Form::Builtin(Builtin::Void) => false,
@@ -154,17 +154,28 @@ impl Lowering<'_> {
         Ok(parameter)
     }
 
-    fn convention(&self, signature: &Signature, has_this: bool) -> tables::Convention {
-        match signature.convention {
+    pub fn convention(&self, signature: &Signature, has_this: bool) -> Outcome<tables::Convention> {
+        Ok(match signature.convention {
             Some(Convention::Stdcall) => tables::Convention::STDCALL,
             Some(Convention::Fastcall) => tables::Convention::FASTCALL,
             Some(Convention::Vectorcall) => tables::Convention::VECTORCALL,
             Some(Convention::Thiscall) => tables::Convention::THISCALL,
-            None if has_this && !signature.variadic && self.sema.settings.target.is_32_bit() => {
+            Some(Convention::Swift) => tables::Convention::SWIFT,
+            Some(Convention::PreserveMost) => tables::Convention::PRESERVE_MOST,
+            Some(Convention::PreserveAll) => return Err(unsupported("a code for `preserve_all`")),
+            None | Some(Convention::Registers(_))
+                if has_this && !signature.variadic && self.sema.settings.target.is_32_bit() =>
+            {
                 tables::Convention::THISCALL
             }
-            None | Some(Convention::Cdecl) => tables::Convention::CDECL,
-        }
+            None
+            | Some(
+                Convention::Cdecl
+                | Convention::Microsoft
+                | Convention::SystemV
+                | Convention::Registers(_),
+            ) => tables::Convention::CDECL,
+        })
     }
 
     pub fn signature(&mut self, signature: &Signature, has_this: bool) -> Outcome<tree::Signature> {
@@ -177,15 +188,19 @@ impl Lowering<'_> {
         let reference = when(signature.reference == Some(Reference::Lvalue), Quals::LVALUE)
             | when(signature.reference == Some(Reference::Rvalue), Quals::RVALUE);
         let result = self.result(signature.result)?;
-        let params = signature
-            .params
-            .iter()
-            .map(|&param| self.parameter(param))
-            .collect::<Outcome<Vec<_>>>()?;
+        let mut params = Vec::new();
+        for (position, &param) in signature.params.iter().enumerate() {
+            params.push(self.parameter(param)?);
+            for (_, mark) in
+                signature.marks.iter().filter(|it| it.0 == position && &*it.1 != "noescape")
+            {
+                params.push(self.artificial(TagKind::Enum, &format!("__{mark}"), &[])?);
+            }
+        }
         Ok(tree::Signature {
             this: has_this
                 .then(|| self.width() | modifiers(signature.this) | reference | cv(signature.this)),
-            convention: self.convention(signature, has_this),
+            convention: self.convention(signature, has_this)?,
             result: Some(result),
             params: self.list(&params),
             variadic: signature.variadic,
@@ -213,15 +228,26 @@ impl Lowering<'_> {
             quals | when(self.sema.split(target).1.has(Qualifiers::UNALIGNED), Quals::UNALIGNED);
         let path = self.class_path(class)?;
         let (pointee_quals, pointee) = match (self.sema.form(target).clone(), inner.space) {
+            (Form::Function(_), _) if self.is_as_written && self.sema.was_deduced(target) => {
+                return Err(unsupported(
+                    "to know whether the result of this function type was written as `auto`",
+                ));
+            }
             (Form::Function(signature), _) => {
                 let signature = self.signature(&signature, class.is_some())?;
                 (Quals::NONE, self.add(Node::Signature(signature))?)
             }
-            (_, Some(space)) => (Quals::NONE, self.in_space(target, space)?),
+            (_, Some(space)) if !matches!(space, AddressSpace::Sized { .. }) => {
+                (Quals::NONE, self.in_space(target, space)?)
+            }
             (Form::Array(..), _) if class.is_none() => (Quals::NONE, self.ty(target)?),
             _ => (cv(inner), self.ty(target)?),
         };
-        let quals = quals | when(self.sema.signature(target).is_none(), self.width());
+        let width = match inner.space {
+            Some(AddressSpace::Sized { is_wide, .. }) => when(is_wide, Quals::PTR64),
+            _ => when(self.sema.signature(target).is_none(), self.width()),
+        };
+        let quals = quals | width;
         self.add(Node::Pointer { kind, quals, pointee_quals, class: path, pointee })
     }
 
@@ -304,7 +330,9 @@ impl Lowering<'_> {
 
     fn extended(&mut self, form: Form) -> Outcome<NodeId> {
         let (name, args) = match form {
-            Form::Vector(element, lanes, extended) => return self.vector(element, lanes, extended),
+            Form::Vector(element, lanes, kind) => {
+                return self.vector(element, lanes, kind == VectorKind::Extended);
+            }
             Form::Complex(inner) => ("_Complex", Vec::from([self.escaped(inner)?])),
             Form::Atomic(inner) => ("_Atomic", Vec::from([self.escaped(inner)?])),
             Form::BitInt { bits, signed } => (

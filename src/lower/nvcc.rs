@@ -67,7 +67,7 @@ pub(super) fn stub(sema: &mut Sema, kernel: FunctionId, request: Request<'_>) ->
     itanium::encode_root(sema, request, |lowering| {
         let text = lowering.text(&identifier);
         let name = lowering.add(Node::Identifier { text, internal })?;
-        let params = lowering.parameters(&signature)?;
+        let params = lowering.parameters(&signature, true)?;
         lowering.add(Node::Function { name, result: None, params, requires: None })
     })
 }

@@ -136,3 +136,10 @@ fn a_spelling_that_no_compiler_has_is_not_encoded_as_another() {
     assert_eq!(kmangle::demangle("_ZN1fEv").unwrap(), "f()");
     assert!(kmangle::mangle("_ZN1fEv").is_err());
 }
+
+/// clang's symbol for `template <C auto V> void g(A*, A*)`.
+#[test]
+fn a_constrained_auto_takes_no_slot() {
+    assert_reads("_Z1gITnDk1CLi1EEvP1AS1_", "void g<1>(A*, A*)");
+    assert_eq!(renamed("A", "B", "_Z1gITnDk1CLi1EEvP1AS1_"), "_Z1gITnDk1CLi1EEvP1BS1_");
+}

@@ -92,6 +92,9 @@ fn unary(input: Tokens<'_>, depth: u32) -> Option<(Tokens<'_>, Value)> {
         text if let Some((Encoding::Plain, code @ ..128)) = character(text) => {
             Value { bits: Some(code.into()), unsigned: None }
         }
+        text if let Ok(negative @ ..0) = text.parse::<i64>() => {
+            Value { bits: Some(negative as u64), unsigned: Some(false) }
+        }
         text => {
             let IntegerLiteral { value, unsigned, .. } = integer(text)?;
             Value { bits: Some(value), unsigned: Some(unsigned || i64::try_from(value).is_err()) }

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use super::macros::{Definition, Effects, Expander, Macro, Macros, is_pragma};
 use super::pragmas::Directives;
 use super::token::{Kind, Name, Origin, Token, Tokens};
+use super::{Encoding, character};
 use super::{condition, scan};
 use crate::Settings;
 use crate::error::{Fault, Outcome, Place, fault, refuse};
@@ -259,6 +260,12 @@ impl Pass<'_> {
                     self.directives.pragmas.lose_packing();
                 }
             }
+            ("line", [number, ..])
+                if let (Ok(next), None) = (number.text.parse::<u32>(), self.doubt()) =>
+            {
+                self.directives.renumbering =
+                    next.wrapping_sub(line[line.len() - 1].place.line + 1);
+            }
             ("line", _) => self.directives.lost_count = true,
             ("undef", [name, ..]) => self.define(name, Macro::Undefined),
             ("pragma", _) => self.pragma(operands, None)?,
@@ -364,6 +371,14 @@ impl Pass<'_> {
         }
     }
 
+    /// A character past ASCII, as a number of a condition.
+    fn high_character(&self, code: u32) -> alloc::string::String {
+        match self.settings.target.has_signed_char() {
+            true => alloc::format!("{}", i64::from(code) - 256),
+            false => alloc::format!("{code}u"),
+        }
+    }
+
     fn evaluate(&mut self, mut operands: &[Token]) -> Outcome<Option<bool>> {
         let answer = |truth, at: &Token| match truth {
             Some(truth) => Token::new(Kind::Number, if truth { "1" } else { "0" }, at.place),
@@ -390,6 +405,11 @@ impl Pass<'_> {
             } else if let Some(Predefined::Value(value)) = predefined(&token.text, self.settings) {
                 token.text = value.into();
                 (token.kind, token.doubt) = (Kind::Number, None);
+            }
+        }
+        for token in &mut tokens {
+            if let Some((Encoding::Plain, code @ 128..256)) = character(&token.text) {
+                (token.kind, token.text) = (Kind::Number, self.high_character(code).into());
             }
         }
         tokens.push(Token::new(Kind::End, "", Place::default()));

@@ -212,12 +212,19 @@ impl<'a> Expander<'a> {
 
     /// Expands a macro that the compiler itself keeps, or else notes that the word was passed.
     fn built_in(&mut self, token: &mut Token) {
-        let Directives { counter, lost_count, includes, .. } = &mut *self.directives;
+        let Directives { counter, lost_count, includes, renumbering, .. } = &mut *self.directives;
         let number = match &*token.text {
             "__COUNTER__" if !*lost_count && !*includes => {
                 core::mem::replace(counter, *counter + 1)
             }
-            "__LINE__" if !*lost_count && token.place.line == self.line => self.line,
+            "__LINE__" if !*lost_count && token.place.line == self.line => {
+                self.line.wrapping_add(*renumbering)
+            }
+            name if name.starts_with("__")
+                && let Some(Predefined::Value(value)) = predefined(name, self.settings) =>
+            {
+                return (token.kind, token.text) = (Kind::Number, value.into());
+            }
             _ => return token.expansion = Expansion::Passed,
         };
         (token.kind, token.text) = (Kind::Number, format!("{number}").into());

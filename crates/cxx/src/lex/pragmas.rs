@@ -17,8 +17,10 @@ pub(crate) struct Directives {
     pub includes_hip: bool,
     /// The next value of `__COUNTER__`.
     pub(super) counter: u32,
-    /// Whether a use of `__COUNTER__` may have been missed, or lines have been renumbered.
+    /// Whether a use of `__COUNTER__` may have been missed, or the numbers of lines are not known.
     pub(super) lost_count: bool,
+    /// What `#line` adds to the number of a line.
+    pub(super) renumbering: u32,
 }
 
 /// What the pragmas so far say of the declarations that follow.
@@ -56,6 +58,14 @@ impl Pragmas {
         let words: Vec<&str> = tokens.iter().map(|token| &*token.text).collect();
         match words[..] {
             ["pack", "(", .., ")"] if doubt.is_none() => self.pack(&tokens[2..tokens.len() - 1]),
+            ["options", "align", "=", how @ ("packed" | "natural")] if doubt.is_none() => {
+                Arc::make_mut(&mut self.pushed).push((None, self.packing));
+                self.packing = if how == "packed" { Packing::Bytes(1) } else { Packing::Natural };
+            }
+            ["options", "align", "=", "reset"] if doubt.is_none() => {
+                self.packing =
+                    Arc::make_mut(&mut self.pushed).pop().map_or(Packing::Natural, |it| it.1);
+            }
             ["pack" | "ms_struct" | "align" | "vtordisp" | "pointers_to_members", ..]
             | ["options", "align", ..] => self.is_lost = true,
             ["redefine_extname", old, new] => {
@@ -70,6 +80,7 @@ impl Pragmas {
                     .find(|word| changes_symbols(word));
                 let own = found.map(|word| {
                     fault!(NotModelled, "the attribute `{word}` is not supported in a pragma")
+                        .hiding_linkage(true)
                 });
                 let doubt = self.doubt().cloned().or(own);
                 let regions = Arc::make_mut(&mut self.regions);

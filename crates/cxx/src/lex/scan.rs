@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use hashbrown::HashSet;
 use nom::branch::alt;
 use nom::bytes::complete::{
-    tag, take, take_till, take_till1, take_until, take_while, take_while_m_n,
+    tag, take, take_till, take_till1, take_until, take_while_m_n, take_while1,
 };
 use nom::character::complete::{anychar, char, line_ending, none_of, one_of, satisfy, space0};
 use nom::combinator::{opt, recognize};
@@ -17,13 +17,15 @@ use nom::{IResult, Parser};
 
 use super::token::{Expansion, Kind, Name, Origin, Packing, Token};
 use crate::error::{Place, fault};
+use nom::combinator::not;
+use nom::multi::many1_count;
 
 type Scanned<'a> = IResult<&'a str, &'a str, ()>;
 
 /// Those of more than one character, longest first. See [`super::Tokens::operator`] for `>`.
-const PUNCTUATORS: [&str; 24] = [
-    "...", "<=>", "<<=", "->*", "::", "->", "++", "--", "<<", "<=", "==", "!=", "&&", "||", "+=",
-    "-=", "*=", "/=", "%=", "&=", "|=", "^=", ".*", "##",
+const PUNCTUATORS: [&str; 30] = [
+    "%:%:", "<%", "%>", "<:", ":>", "%:", "...", "<=>", "<<=", "->*", "::", "->", "++", "--", "<<",
+    "<=", "==", "!=", "&&", "||", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", ".*", "##",
 ];
 
 /// The tokens of `text`, which starts at `place`, without an end token.
@@ -47,6 +49,8 @@ pub(crate) fn scan(text: &str, mut place: Place) -> Vec<Token> {
             (rest, None)
         };
         let spelled = joined.as_deref().unwrap_or(spelled);
+        let decoded = (kind == Kind::Word && spelled.contains('\\')).then(|| with_letters(spelled));
+        let spelled = decoded.as_deref().unwrap_or(spelled);
         let (kind, text) = alternative(spelled).map_or((kind, spelled), |t| (Kind::Punctuator, t));
         let text = names.get_or_insert_with(text, |text| text.into()).clone();
         let doubt = trouble.map(|what| fault!(Syntax, "{what} is not closed"));
@@ -117,7 +121,8 @@ fn common_token(input: &str) -> Option<(&str, Kind, &str, Option<&'static str>)>
         [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
             let end =
                 bytes.iter().position(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_')?;
-            (!matches!(bytes[end], b'"' | b'\'' | b'$' | 0x80..)).then_some((Kind::Word, end))?
+            (!matches!(bytes[end], b'"' | b'\'' | b'$' | b'\\' | 0x80..))
+                .then_some((Kind::Word, end))?
         }
         _ => return None,
     };
@@ -159,10 +164,22 @@ fn continues_word(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '$')
 }
 
-/// word = ( letter | "_" | "$" ) { letter | digit | "_" | "$" }
+/// word = ( letter | "_" | "$" | universal-name ) { letter | digit | "_" | "$" | universal-name }
 fn word(input: &str) -> Scanned<'_> {
-    recognize((satisfy(|c| continues_word(c) && !c.is_numeric()), take_while(continues_word)))
+    let part = alt((take_while1(continues_word), recognize(universal_name)));
+    recognize((not(satisfy(char::is_numeric)), many1_count(part))).parse(input)
+}
+
+/// universal-name = "\u" four hexadecimal digits | "\U" eight of them
+fn universal_name(input: &str) -> IResult<&str, char, ()> {
+    alt((preceded(tag("\\u"), take(4usize)), preceded(tag("\\U"), take(8usize))))
+        .map_opt(|digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?))
         .parse(input)
+}
+
+/// `word` with a letter for each universal name.
+fn with_letters(word: &str) -> String {
+    nom::combinator::iterator(word, alt((universal_name, anychar))).collect()
 }
 
 /// number = [ "." ] digit { exponent sign | [ "'" ] ( letter | digit ) | "." }
@@ -196,6 +213,10 @@ fn raw_string(input: &str) -> Scanned<'_> {
 fn punctuator(input: &str) -> Scanned<'_> {
     let first = input.as_bytes().first();
     match PUNCTUATORS.iter().find(|it| it.as_bytes().first() == first && input.starts_with(*it)) {
+        // In `A<::B>` the `<:` is no bracket.
+        Some(&"<:") if matches!(input.as_bytes(), [_, _, b':', rest @ ..] if !matches!(rest, [b':' | b'>', ..])) => {
+            tag("<").parse(input)
+        }
         Some(&punctuator) => tag(punctuator).parse(input),
         None => take(1usize).parse(input),
     }
@@ -214,6 +235,12 @@ fn alternative(word: &str) -> Option<&'static str> {
         "and_eq" => "&=",
         "or_eq" => "|=",
         "xor_eq" => "^=",
+        "<%" => "{",
+        "%>" => "}",
+        "<:" => "[",
+        ":>" => "]",
+        "%:" => "#",
+        "%:%:" => "##",
         _ => return None,
     })
 }

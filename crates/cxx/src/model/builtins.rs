@@ -9,6 +9,15 @@ pub enum Convention {
     Fastcall,
     Thiscall,
     Vectorcall,
+    /// `ms_abi`, where that is not the target's own.
+    Microsoft,
+    /// `sysv_abi`, likewise.
+    SystemV,
+    Swift,
+    PreserveMost,
+    PreserveAll,
+    /// `regparm`, with its count.
+    Registers(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,6 +28,22 @@ pub enum AddressSpace {
     Private,
     Generic,
     Numbered(u32),
+    /// What a `__ptr32` or a `__ptr64` points into, where that is not the target's own.
+    Sized {
+        is_wide: bool,
+        is_unsigned: bool,
+    },
+}
+
+/// The attribute that a vector is declared with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum VectorKind {
+    /// `vector_size`
+    Gnu,
+    /// `ext_vector_type`
+    Extended,
+    Neon,
+    Polynomial,
 }
 
 impl AddressSpace {
@@ -29,7 +54,7 @@ impl AddressSpace {
             Self::Local => "local",
             Self::Constant => "constant",
             Self::Private => "private",
-            Self::Generic | Self::Numbered(_) => "generic",
+            Self::Generic | Self::Numbered(_) | Self::Sized { .. } => "generic",
         }
     }
 }

@@ -220,6 +220,10 @@ pub struct Variable {
     /// The count of declarations before a later one that gives an array its bound.
     pub bounded_since: u32,
     pub initializer: Option<Deferred>,
+    /// The operands of `alignas`.
+    pub alignments: Vec<Term>,
+    /// The names of the structured binding that it holds the whole of.
+    pub bindings: Vec<Name>,
     /// Whether it has an explicit specialization, which its template does not define.
     pub is_specialized: bool,
     pub is_constexpr: bool,
@@ -251,6 +255,8 @@ impl Variable {
             field: false,
             position: 0,
             initializer: None,
+            alignments: Vec::new(),
+            bindings: Vec::new(),
             bounded_since: 0,
             is_specialized: false,
             is_constexpr: false,

@@ -56,6 +56,14 @@ impl Model {
         })
     }
 
+    /// The same of any type whose values are integers.
+    pub(crate) fn range_of(&self, ty: Term) -> Option<(u32, bool)> {
+        match *self.form(self.unqualified(ty)) {
+            Form::BitInt { bits: bits @ 2..=127, signed } => Some((bits, signed)),
+            _ => self.integer_range(self.integer_type(ty)?),
+        }
+    }
+
     pub fn holds(&self, builtin: Builtin, value: i128) -> bool {
         self.integer_range(builtin).is_some_and(|range| wrapped(value, range) == Ok(value))
     }
@@ -76,10 +84,12 @@ impl Model {
         let Some(builtin) = self.integer_type(ty) else {
             refuse!(NotModelled, "only integers and enumerations are evaluated");
         };
-        let is_open_enum = self.tag_of(ty).is_some_and(|tag| self.scopes[tag].fits_int);
+        if let Some(promoted) = self.tag_of(ty).and_then(|tag| self.scopes[tag].promoted) {
+            return Ok(promoted);
+        }
         Ok(match (builtin, self.integer_range(builtin)) {
             (_, Some((..32, _))) | (Builtin::WideChar, Some((_, true))) => Builtin::Int,
-            (Builtin::UnsignedInt, _) if is_open_enum => Builtin::Int,
+
             (Builtin::WideChar | Builtin::Char32, _) => Builtin::UnsignedInt,
             _ => builtin,
         })

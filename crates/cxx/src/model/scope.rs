@@ -3,6 +3,7 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use super::Builtin;
 use super::{Access, Deferred, Entity, FunctionId, List, Parameter, TemplateId, Term, VariableId};
 use crate::error::{Fault, Outcome};
 use crate::lex::{Name, Packing};
@@ -80,6 +81,8 @@ pub struct Scope {
     pub instance: Option<(TemplateId, List)>,
     pub body: Body,
     pub bases: Vec<Base>,
+    /// The bases that wait for arguments, in a template that is read for its deduction guides.
+    pub open_bases: Vec<Term>,
     pub fields: Vec<Field>,
     /// The member functions and static data members, in order.
     pub entities: Vec<Entity>,
@@ -103,10 +106,16 @@ pub struct Scope {
     pub is_packed: bool,
     /// From `__declspec(empty_bases)`.
     pub has_empty_bases: bool,
+    /// What its pointers to members allow for, if that was settled before its definition.
+    pub inheritance: Option<Inheritance>,
+    /// The unnamed types in a class, in order. `None` is a refused declaration that may have one.
+    pub unnamed: Vec<Option<ScopeId>>,
+    /// Whether text that was passed over may have tested it before it was defined.
+    pub was_tested: bool,
     /// Whether an enumeration is declared with its type.
     pub is_fixed: bool,
-    /// Whether an `int` holds all the enumerators of one that is not.
-    pub fits_int: bool,
+    /// The type that one that is not is promoted to.
+    pub promoted: Option<Builtin>,
     /// The least and the greatest value that one that is not can have.
     pub range: Option<(i128, i128)>,
     pub underlying: Option<Term>,
@@ -128,6 +137,15 @@ impl Scope {
     pub fn used_by(&self, horizon: u32) -> impl Iterator<Item = ScopeId> + '_ {
         self.using_directives.iter().filter(move |it| it.1 <= horizon).map(|it| it.0)
     }
+}
+
+/// What a class may inherit, to the Microsoft ABI's pointers to its members.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Inheritance {
+    Single,
+    Multiple,
+    Virtual,
+    Unspecified,
 }
 
 /// A friend, as far as its tokens tell which.

@@ -183,6 +183,15 @@ impl Model {
         self.signature(*ty).cloned().ok_or_else(|| fault!(Invalid, "expected a function"))
     }
 
+    /// Which of its class's unnamed types `scope` is, if it is one.
+    pub fn unnamed_number(&self, scope: ScopeId) -> Option<usize> {
+        let Scope { name: None, parent: Some(parent), .. } = self.scopes[scope] else {
+            return None;
+        };
+        let known = self.scopes[parent].unnamed.iter().map_while(|&it| it);
+        known.filter(|&it| self.scopes[it].name.is_none()).position(|it| it == scope)
+    }
+
     /// The name of a class or a namespace, which a symbol cannot do without.
     pub fn linkage_name(&self, scope: ScopeId) -> Outcome<Name> {
         match &self.scopes[scope].name {

@@ -17,6 +17,8 @@ pub struct Template {
     pub definition: Option<Pattern>,
     /// Partial specializations, each with the arguments that it is for.
     pub partials: Vec<(List, Pattern)>,
+    /// Those of a variable that have a type of their own, each by its initializer.
+    pub partial_variables: Vec<(Deferred, VariableId)>,
     /// Why it may have specializations other than those that are known.
     pub unread: Option<Fault>,
     /// Its member classes that are defined outside it, each with its text if that can be read.
@@ -47,6 +49,7 @@ impl Template {
             abi_tags,
             definition: None,
             partials,
+            partial_variables: Vec::new(),
             unread: None,
             outside: Vec::new(),
             guides: Vec::new(),

@@ -2,6 +2,7 @@
 
 use alloc::sync::Arc;
 
+use super::VectorKind;
 use super::{Builtin, Convention, FunctionId, Qualifiers, ScopeId, TemplateId, VariableId};
 use crate::lex::Name;
 use crate::support::Id;
@@ -36,8 +37,8 @@ pub enum Form {
     Function(Signature),
     /// A class or an enumeration.
     Tag(ScopeId),
-    /// The element, the count, and whether it is an `ext_vector_type`.
-    Vector(Term, u32, bool),
+    /// The element and the count.
+    Vector(Term, u32, VectorKind),
     Complex(Term),
     Atomic(Term),
     BitInt { bits: u32, signed: bool },
@@ -207,6 +208,8 @@ pub struct Signature {
     pub convention: Option<Convention>,
     /// From GNU's `noreturn`, which has no spelling and yet makes another type.
     pub no_return: bool,
+    /// The parameters that have `noescape` or `pass_object_size`, each with its spelling.
+    pub marks: Arc<[(usize, Name)]>,
 }
 
 impl Signature {
@@ -220,6 +223,7 @@ impl Signature {
             noexcept: None,
             convention: None,
             no_return: false,
+            marks: Arc::default(),
         }
     }
 }
@@ -269,15 +273,23 @@ pub enum Cast {
 
 /// The form of a `new`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Allocation {
-    /// `new T`
-    Bare,
-    /// `new T(x)`
-    Parenthesized,
-    /// `new T{x}`
-    Braced,
-    /// One of the first two, with a `::`, a placement or a bound, which are not kept.
-    Other,
+pub struct Allocation {
+    /// Whether a `::` stands before it.
+    pub is_global: bool,
+    /// How many of the operands are its placement.
+    pub placement: u8,
+    /// Whether the next is the bound of an array. Those after that initialize the object.
+    pub is_array: bool,
+    /// The bracket that they are in, if there is one.
+    pub bracket: Option<char>,
+}
+
+impl Allocation {
+    /// The placement and the initializers among `operands`.
+    pub fn split(self, operands: &[Term]) -> (&[Term], &[Term]) {
+        let (placement, rest) = operands.split_at(self.placement.into());
+        (placement, &rest[self.is_array.into()..])
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -238,7 +238,7 @@ impl Parser<'_> {
                     input.next()
                 }
                 ("vector", "[", Some(lanes)) | ("__vector", "(", Some(lanes)) => {
-                    found.vector = Some(Vector::Lanes(lanes));
+                    found.vector = Some(Vector::Lanes(lanes, VectorKind::Extended));
                     self.skip_balanced(input.next())?
                 }
                 (word, ..) if let Some(space) = word.strip_prefix("AS").and_then(number) => {

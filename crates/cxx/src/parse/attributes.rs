@@ -8,7 +8,7 @@ use super::{Locate, Parsed, Parser, expect, expected};
 use crate::error::{Outcome, refuse};
 use crate::lex::{Kind, Name, Tokens, string};
 use crate::model::*;
-use crate::prelude::is_unmodelled;
+use crate::prelude::{is_of_clang, is_unmodelled};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Attributes {
@@ -31,6 +31,15 @@ pub(super) struct Attributes {
     pub is_packed: bool,
     pub overlaps: bool,
     pub has_empty_bases: bool,
+    pub inheritance: Option<Inheritance>,
+    /// From `__declspec(property)`, which takes no room.
+    pub is_property: bool,
+    /// How a symbol spells `noescape` or `pass_object_size`.
+    pub mark: Option<Name>,
+    /// Whether there is a `__ptr64`, or else a `__ptr32`.
+    pub is_wide: Option<bool>,
+    /// From `__uptr`.
+    pub is_unsigned: bool,
     /// Whether a layout is changed in a way that is not modelled.
     pub irregular: bool,
 }
@@ -38,7 +47,7 @@ pub(super) struct Attributes {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Vector {
     Bytes(u32),
-    Lanes(u32),
+    Lanes(u32, VectorKind),
 }
 
 impl Parser<'_> {
@@ -71,10 +80,15 @@ impl Parser<'_> {
     fn attribute<'t>(&mut self, input: Tokens<'t>, found: &mut Attributes) -> Parsed<'t, ()> {
         let rest = input.next();
         match (self.keyword(input), input.peek()) {
-            (Some(Keyword::Convention(convention)), _) => found.convention = Some(convention),
+            (Some(Keyword::Convention(convention)), _) => found.call_by(convention).at(input)?,
             (Some(Keyword::Kernel), _) => found.kernel = true,
             (Some(Keyword::Space(space)), _) => found.place_in(space),
             (_, "__host__") => found.is_on_host = true,
+            (_, word @ ("__ptr32" | "__ptr64")) => found.is_wide = Some(word == "__ptr64"),
+            (_, "__uptr") => found.is_unsigned = true,
+            (_, "__single_inheritance") => found.inheritance = Some(Inheritance::Single),
+            (_, "__multiple_inheritance") => found.inheritance = Some(Inheritance::Multiple),
+            (_, "__virtual_inheritance") => found.inheritance = Some(Inheritance::Virtual),
             (_, "[") => return self.attribute_list(rest.next(), "]", found),
             (_, "__attribute__" | "__attribute") => {
                 return self.attribute_list(expect(expect(rest, "(")?, "(")?, ")", found);
@@ -92,7 +106,8 @@ impl Parser<'_> {
                         "empty_bases" => found.has_empty_bases = true,
                         "dllexport" | "dllimport" => found.is_exported = true,
                         "nothrow" => found.no_throw = true,
-                        word => found.irregular |= matches!(word, "property" | "layout_version"),
+                        "property" => found.is_property = true,
+                        word => found.irregular |= word == "layout_version",
                     }
                 }
                 return Ok((end, ()));
@@ -146,8 +161,8 @@ impl Parser<'_> {
                 matches!(vendor, "clang" | "Clang")
             }
             (_, "global" | "device" | "constant" | "managed" | "shared") => false,
-            ("gnu", word) => word != "vectorcall",
-            ("clang" | "Clang", word) => word == "vectorcall" || is_unmodelled(word),
+            ("gnu", word) => !is_of_clang(word),
+            ("clang" | "Clang", word) => is_of_clang(word) || is_unmodelled(word),
             _ => name.token().looks_like_macro(),
         }
     }
@@ -161,13 +176,29 @@ impl Parser<'_> {
             "constant" => found.place_in(Space::Constant),
             "managed" => found.place_in(Space::Managed),
             "shared" => found.place_in(Space::Shared),
-            "cdecl" => found.convention = Some(Convention::Cdecl),
-            "stdcall" => found.convention = Some(Convention::Stdcall),
-            "fastcall" => found.convention = Some(Convention::Fastcall),
-            "thiscall" => found.convention = Some(Convention::Thiscall),
-            "vectorcall" => found.convention = Some(Convention::Vectorcall),
+            "cdecl" => found.call_by(Convention::Cdecl).at(input)?,
+            "stdcall" => found.call_by(Convention::Stdcall).at(input)?,
+            "fastcall" => found.call_by(Convention::Fastcall).at(input)?,
+            "thiscall" => found.call_by(Convention::Thiscall).at(input)?,
+            "vectorcall" => found.call_by(Convention::Vectorcall).at(input)?,
+            _ if is_of_clang(name) && !self.sema.spelling().has_clang_types => {
+                refuse!(NotModelled at input, "the attribute `{name}` is supported only for clang")
+            }
+            "ms_abi" | "sysv_abi" | "swiftcall" | "preserve_most" | "preserve_all" | "regparm" => {
+                let (rest, convention) = self.rare_convention(input)?;
+                convention.map_or(Ok(()), |it| found.call_by(it)).at(input)?;
+                return Ok((rest, ()));
+            }
+            "noescape" => found.mark_with(name.into()).at(input)?,
+            "pass_object_size" | "pass_dynamic_object_size" => {
+                let (rest, kind) = self.parenthesized_number(rest)?;
+                return Ok((
+                    rest,
+                    found.mark_with(alloc::format!("{name}{kind}").into()).at(input)?,
+                ));
+            }
             "packed" => found.is_packed = true,
-            "no_unique_address" if self.settings.target.is_msvc() => found.irregular = true,
+
             "no_unique_address" => found.overlaps = true,
             "ms_struct" | "gcc_struct" | "randomize_layout" => found.irregular = true,
             "noreturn" => found.no_return = true,
@@ -179,15 +210,24 @@ impl Parser<'_> {
             "abi_tag" if rest.is("(") => return Self::tags(rest, found),
             // With no argument, the tag is the name of the namespace that it is put on.
             "abi_tag" => found.abi_tags.push("".into()),
-            "vector_size" | "ext_vector_type" | "address_space" => {
+            "vector_size"
+            | "ext_vector_type"
+            | "neon_vector_type"
+            | "neon_polyvector_type"
+            | "address_space" => {
                 let (rest, number) = self.parenthesized_number(rest)?;
                 match name {
                     "vector_size" => found.vector = Some(Vector::Bytes(number)),
-                    "ext_vector_type" => found.vector = Some(Vector::Lanes(number)),
-                    _ => {
-                        found.address_space =
-                            (number != 0).then_some(AddressSpace::Numbered(number))
+                    "ext_vector_type" => {
+                        found.vector = Some(Vector::Lanes(number, VectorKind::Extended))
                     }
+                    "neon_vector_type" => {
+                        found.vector = Some(Vector::Lanes(number, VectorKind::Neon))
+                    }
+                    "neon_polyvector_type" => {
+                        found.vector = Some(Vector::Lanes(number, VectorKind::Polynomial))
+                    }
+                    _ => found.address_space = Some(AddressSpace::Numbered(number)),
                 }
                 return Ok((rest, ()));
             }
@@ -200,6 +240,30 @@ impl Parser<'_> {
             _ => {}
         }
         Ok((if rest.is("(") { self.skip_balanced(rest)? } else { rest }, ()))
+    }
+
+    /// The convention that an attribute names, unless it is the target's own or is ignored there.
+    fn rare_convention<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, Option<Convention>> {
+        let (name, target) = (input.peek().trim_matches('_'), self.settings.target);
+        let is_followed = matches!(target.arch, Arch::X86 | Arch::X86_64)
+            && !self.settings.language.is_offloading()
+            && self.sema.spelling().has_clang_types;
+        if !is_followed {
+            refuse!(NotModelled at input, "the attribute `{name}` is supported only for clang on x86");
+        }
+        let convention = match name {
+            "regparm" => {
+                let (rest, count) = self.parenthesized_number(input.next())?;
+                return Ok((rest, Some(Convention::Registers(count))));
+            }
+            "swiftcall" => Some(Convention::Swift),
+            "preserve_most" => Some(Convention::PreserveMost),
+            _ if target.is_32_bit() => None,
+            "preserve_all" => Some(Convention::PreserveAll),
+            "ms_abi" => (!target.is_windows()).then_some(Convention::Microsoft),
+            _ => target.is_windows().then_some(Convention::SystemV),
+        };
+        Ok((input.next(), convention))
     }
 
     pub(super) fn parenthesized_number<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, u32> {
@@ -226,8 +290,10 @@ impl Parser<'_> {
             parser.type_or_expression(input.next(), Self::enclosed_expression)
         });
         match read {
-            Ok((rest, value)) if rest.is(")") && !self.names_aligned_type(input.until(rest)) => {
-                found.alignments.push(value)
+            Ok((rest, _)) if self.names_aligned_type(input.until(rest)) => found.irregular = true,
+            Ok((rest, value)) if rest.is(")") => found.alignments.push(value),
+            Ok((rest, pattern)) if rest.is("...") => {
+                self.sema.expand(pattern, &mut found.alignments)?
             }
             Err(nom::Err::Failure(limit)) => return Err(limit.into()),
             _ => found.irregular = true,
@@ -274,14 +340,16 @@ impl Parser<'_> {
             if !matches!(self.form(ty), Form::Builtin(_) | Form::Parameter { .. }) {
                 refuse!(NotModelled, "a vector needs a built-in element type");
             }
-            let lanes = match vector {
-                Vector::Lanes(lanes) => lanes,
-                Vector::Bytes(bytes) => (u64::from(bytes) / self.sema.size_of(ty)?) as u32,
+            let (lanes, kind) = match vector {
+                Vector::Lanes(lanes, kind) => (lanes, kind),
+                Vector::Bytes(bytes) => {
+                    ((u64::from(bytes) / self.sema.size_of(ty)?) as u32, VectorKind::Gnu)
+                }
             };
             if lanes == 0 {
                 refuse!(Invalid, "a vector cannot be empty");
             }
-            ty = self.sema.term(Form::Vector(ty, lanes, matches!(vector, Vector::Lanes(_))))?;
+            ty = self.sema.term(Form::Vector(ty, lanes, kind))?;
         }
         qualifiers.space = attributes.address_space.take().or(qualifiers.space);
         self.sema.qualified(ty, qualifiers)
@@ -293,10 +361,30 @@ impl Attributes {
         self.irregular || !self.alignments.is_empty()
     }
 
+    fn call_by(&mut self, convention: Convention) -> Outcome<()> {
+        check_combined(self.convention.replace(convention), convention)
+    }
+
+    fn mark_with(&mut self, mark: Name) -> Outcome<()> {
+        if self.mark.replace(mark).is_some() {
+            refuse!(NotModelled, "a parameter with several such attributes is not supported");
+        }
+        Ok(())
+    }
+
     /// `__device__` may stand beside another space, which then decides.
     fn place_in(&mut self, space: Space) {
         if matches!(self.space, Space::Host | Space::Device) {
             self.space = space;
         }
     }
+}
+
+/// `regparm` adds to another convention, where any other replaces it.
+pub(super) fn check_combined(earlier: Option<Convention>, later: Convention) -> Outcome<()> {
+    let is_count = |it| matches!(it, Convention::Registers(_));
+    if earlier.is_some_and(|it| is_count(it) != is_count(later)) {
+        refuse!(NotModelled, "`regparm` is not supported beside a calling convention");
+    }
+    Ok(())
 }

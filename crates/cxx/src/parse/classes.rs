@@ -41,7 +41,7 @@ impl Parser<'_> {
         }
         let declares = defines || rest.is(";") && may_declare;
         if !declares && !rest.is(";") {
-            self.check_not_included(&path).at(input)?;
+            self.check_not_elsewhere(&path, input).at(input)?;
         }
         if attributes.internal {
             refuse!(NotModelled at input, "`internal_linkage` is not supported on a class");
@@ -52,6 +52,9 @@ impl Parser<'_> {
         };
         if !attributes.abi_tags.is_empty() {
             self.sema.model.scopes[class].abi_tags = attributes.abi_tags;
+        }
+        if attributes.inheritance.is_some() {
+            self.sema.model.scopes[class].inheritance = attributes.inheritance;
         }
         if declares && path.args.is_some() && (Tokens { at: input.at - 1, ..input }).follows(">") {
             let scope = &mut self.sema.model.scopes[class];
@@ -74,21 +77,22 @@ impl Parser<'_> {
         self.class_again(Tokens { at: input.at - 1, ..input }, class).map(|(rest, ())| (rest, ty))
     }
 
-    /// Refuses `struct name` where it would declare a class that an included file may have.
-    fn check_not_included(&mut self, path: &Path) -> Outcome<()> {
+    /// Refuses `struct name` where it would declare a class that an included file may have, or text that was passed over.
+    fn check_not_elsewhere(&mut self, path: &Path, input: Tokens<'_>) -> Outcome<()> {
         let is_inner = self.enclosing(|kind| kind == ScopeKind::Namespace) != self.global;
-        if self.sema.directives.includes
-            && is_inner
-            && path.qualifier.is_none()
-            && self.find(path, Wanted::Tag)?.is_none()
-        {
+        let (Some(name), None, true) = (&path.name, path.qualifier, is_inner) else {
+            return Ok(());
+        };
+        if self.find(path, Wanted::Tag)?.is_some() {
+            return Ok(());
+        }
+        if self.sema.directives.includes {
             refuse!(
                 UnknownName,
-                "`{}` is not declared, and an included file may declare it outside this namespace",
-                path.name.as_deref().unwrap_or("")
+                "`{name}` is not declared, and an included file may declare it outside this namespace"
             );
         }
-        Ok(())
+        self.check_first_mention(name, input)
     }
 
     pub(super) fn skip_class<'t>(&mut self, mut input: Tokens<'t>) -> Outcome<Tokens<'t>> {
@@ -137,8 +141,12 @@ impl Parser<'_> {
             None => {
                 let kind = if key == Key::Enum { ScopeKind::Enum } else { ScopeKind::Class };
                 let scope = self.sema.new_scope(kind, path.name.clone(), home)?;
-                if let Some(name) = &path.name {
-                    self.sema.declare_tag(home, name, scope)?;
+                match &path.name {
+                    Some(name) => self.sema.declare_tag(home, name, scope)?,
+                    None if self.scopes[home].kind == ScopeKind::Class => {
+                        self.sema.model.scopes[home].unnamed.push(Some(scope))
+                    }
+                    None => {}
                 }
                 // Demangled text names the members of a class that it never defines.
                 self.sema.model.scopes[scope].assumed = !declares && self.reads_text();
@@ -263,6 +271,12 @@ impl Parser<'_> {
         }
         for ty in types {
             match self.tag_of(ty) {
+                None if self.is_dependent(ty)
+                    && self.scopes[self.context.scope].instance.is_some() =>
+                {
+                    let class = self.context.scope;
+                    self.sema.model.scopes[class].open_bases.push(ty);
+                }
                 Some(base) if !matches!(self.scopes[base].body, Body::Open) => {
                     self.sema.note_needed(ty);
                     bases.push(Base { class: base, is_virtual, access, dependent });

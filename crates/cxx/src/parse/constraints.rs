@@ -163,11 +163,13 @@ impl Parser<'_> {
     #[inline(never)]
     pub(super) fn requires_expression<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, Term> {
         let body = if input.is("(") { self.skip_balanced(input)? } else { input };
-        let prototypes = self.context.prototypes + u32::from(input.is("("));
-        let read =
-            self.within(Context { in_arguments: false, prototypes, ..self.context }, |parser| {
+        let outer = self.context.prototypes;
+        let read = self.within(
+            Context { in_arguments: false, prototypes: outer + 1, ..self.context },
+            |parser| {
                 let params =
                     input.after("(").map(|inside| parser.parameters(inside, false)).transpose()?;
+                parser.context.prototypes = outer;
                 let (mut input, mut requirements) = (expect(body, "{")?, Vec::new());
                 while !input.is("}") {
                     let (rest, requirement) = parser.requirement(input)?;
@@ -182,7 +184,8 @@ impl Parser<'_> {
                     params => params.map_or_else(Vec::new, |(_, list)| list.types),
                 };
                 Outcome::Ok(Form::Requires(params.into(), requirements.into()))
-            });
+            },
+        );
         let end = self.skip_balanced(body)?;
         match read {
             // In an instance, what is read has its arguments in it already.

@@ -77,6 +77,7 @@ pub(crate) struct Parser<'s> {
     pub(super) sema: &'s mut Sema,
     pub(super) context: Context,
     pub(super) remembered: Option<Remembered>,
+    pub(super) mentions: Option<super::passed_over::Mentions>,
     /// What the text has declared, or failed to.
     pub found: Vec<Outcome<Entity>>,
     /// Why the last declaration read has no symbol, if it has none.
@@ -104,6 +105,7 @@ impl<'s> Parser<'s> {
             sema,
             context,
             remembered: None,
+            mentions: None,
             found: Vec::new(),
             symbolless: None,
             assumed: Vec::new(),

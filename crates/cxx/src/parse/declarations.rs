@@ -221,14 +221,16 @@ impl Parser<'_> {
             ";" => Ok((rest, ())),
             "__extension__" => self.deeper(|parser| parser.declaration(rest, head)),
             "static_assert" | "_Static_assert" | "asm" | "__asm__" => {
-                self.skip_balanced(rest).map_err(Into::into).and_then(|rest| self.end(rest))
+                let end = self.skip_balanced(rest)?;
+                self.note_passed_over(rest.until(end));
+                self.end(end)
             }
             _ if self.is_opencl() => self.simple_declaration(input, head),
             word @ ("public" | "protected" | "private") => {
                 if self.scopes[self.owner()].kind != ScopeKind::Class && !self.reads_text() {
                     return expected(input, "a declaration");
                 }
-                let rest = expect(rest, ":")?;
+                let rest = self.skip_attributes(rest).and_then(|rest| expect(rest, ":"))?;
                 self.context.access = Self::access(word);
                 Ok((rest, ()))
             }
@@ -309,6 +311,13 @@ impl Parser<'_> {
             }
             return self.end(input);
         }
+        if Self::starts_binding(input)
+            && specifiers
+                .ty
+                .is_some_and(|it| matches!(self.form(self.unqualified(it)), Form::Auto { .. }))
+        {
+            return self.global_binding(input, &specifiers);
+        }
         loop {
             let class = self.owner();
             let (rest, has_body) = if input.is(":") && self.scopes[class].kind == ScopeKind::Class {
@@ -345,6 +354,11 @@ impl Parser<'_> {
             let is_aligned = declarator.attributes.is_aligned()
                 || specifiers.has_aligned_type && self.is_by_value(declarator.ty);
             self.declare_alias(name, declarator.ty, is_aligned, specifiers.defines);
+            if let Some(class) =
+                specifiers.ty.and_then(|ty| self.tag_of(ty)).filter(|_| specifiers.defines)
+            {
+                self.sema.model.scopes[class].declared_with.get_or_insert_with(|| name.clone());
+            }
             self.note_type_declaration(input);
             return Ok((rest, false));
         }

@@ -4,6 +4,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::attributes::Attributes;
+use super::attributes::check_combined;
 use super::keywords::Keyword;
 use super::names::{Path, Qualifier};
 use super::parameters::Own;
@@ -60,6 +61,8 @@ pub(super) enum Step {
     MemberPointer(Term),
     Qualify(Qualifiers),
     Convention(Convention),
+    /// A `__ptr32` or a `__ptr64` on the pointer before it.
+    Resize(AddressSpace),
     Array(Option<Term>),
     /// The result is void unless it trails, which the flag says.
     Function(Signature, bool),
@@ -138,11 +141,13 @@ impl Parser<'_> {
                 step => self.derive(ty, &step)?,
             };
         }
-        let Attributes { no_return, no_throw, .. } = found.attributes;
+        let Attributes { no_return, no_throw, is_wide, .. } = found.attributes;
+        if is_wide == Some(false) {
+            refuse!(NotModelled, "`__ptr32` is supported only after a `*`");
+        }
         // To GCC, `nothrow` is no part of a type.
-        let no_throw = no_throw
-            && self.settings.compiler.spelling().has_clang_types
-            && !self.sema.is_before(2017);
+        let no_throw =
+            no_throw && self.sema.spelling().has_clang_types && !self.sema.is_before(2017);
         found.ty =
             if no_return || no_throw { self.with_promises(ty, no_return, no_throw)? } else { ty };
         Ok(())
@@ -181,6 +186,18 @@ impl Parser<'_> {
             Step::MemberPointer(class) => self.sema.member_pointer(class, ty),
             Step::Qualify(qualifiers) => self.sema.qualified(ty, qualifiers),
             Step::Array(bound) => self.sema.array(ty, bound),
+            Step::Resize(space) => match *self.form(ty) {
+                Form::Pointer(pointee)
+                    if self.signature(pointee).is_none()
+                        && !self.is_dependent(pointee)
+                        && self.settings.target.is_msvc() =>
+                {
+                    self.sema
+                        .qualified(pointee, Qualifiers::in_space(space))
+                        .and_then(|it| self.sema.pointer(it))
+                }
+                _ => refuse!(NotModelled, "`__ptr32` and `__ptr64` are not supported on this type"),
+            },
             Step::Convention(_) | Step::Function(..) => Ok(ty),
         }
     }
@@ -190,7 +207,17 @@ impl Parser<'_> {
         let (inner, step) = match self.form(ty).clone() {
             Form::Function(signature) => {
                 let target = self.settings.target;
+                check_combined(signature.convention, convention)?;
                 let convention = match (convention, target.arch) {
+                    (
+                        Convention::Microsoft
+                        | Convention::SystemV
+                        | Convention::Swift
+                        | Convention::PreserveMost
+                        | Convention::PreserveAll
+                        | Convention::Registers(_),
+                        _,
+                    ) => Some(convention),
                     (Convention::Vectorcall, Arch::X86_64) => Some(convention),
                     (Convention::Cdecl, _) if !target.is_windows() => None,
                     (_, Arch::X86) if !signature.variadic => Some(convention),
@@ -290,6 +317,15 @@ impl Parser<'_> {
                         .take()
                         .map(|space| Step::Qualify(Qualifiers::in_space(space))),
                 );
+                let (is_wide, is_unsigned) =
+                    (attributes.is_wide.take(), core::mem::take(&mut attributes.is_unsigned));
+                let is_foreign =
+                    |&is_wide: &bool| is_unsigned || is_wide == self.settings.target.is_32_bit();
+                steps.extend(
+                    is_wide
+                        .filter(is_foreign)
+                        .map(|is_wide| Step::Resize(AddressSpace::Sized { is_wide, is_unsigned })),
+                );
             }
             steps.push(match (input.peek(), self.keyword(input)) {
                 ("*", _) => Step::Pointer,
@@ -317,7 +353,7 @@ impl Parser<'_> {
         &mut self,
         input: Tokens<'t>,
     ) -> Outcome<Option<(Tokens<'t>, Qualifier)>> {
-        if !self.starts_path(input)
+        if !self.starts_path(input) && !input.is("decltype")
             || self.is_identifier(input) && !matches!(input.next().peek(), "::" | "<")
         {
             return Ok(None);

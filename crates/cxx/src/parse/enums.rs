@@ -124,11 +124,25 @@ impl Parser<'_> {
                 Err(fault!(NotModelled, "this enumerator overflows its type"))
             }
             (Some(underlying), _) => self.sema.cast_constant(constant.value, underlying),
-            (None, Some(builtin)) if self.holds(builtin, constant.value) => {
-                Ok(Constant { ty: self.sema.builtin(builtin)?, ..constant })
+            (None, Some(builtin)) if self.holds(builtin, constant.value) => Ok(constant),
+            (None, own) => {
+                let ty = self.sema.builtin(self.wider(own.unwrap_or(Builtin::Int)))?;
+                self.sema.cast_constant(constant.value, ty)
             }
-            (None, _) => Ok(Constant { ty: self.sema.builtin(Builtin::LongLong)?, ..constant }),
         }
+    }
+
+    /// The type that an enumerator gets which is one more than `own` holds.
+    fn wider(&self, own: Builtin) -> Builtin {
+        use Builtin::*;
+        let types = match self.holds(own, -1) {
+            true => [Short, Int, Long, LongLong],
+            false => [UnsignedShort, UnsignedInt, UnsignedLong, UnsignedLongLong],
+        };
+        types
+            .into_iter()
+            .find(|&it| self.integer_range(it) > self.integer_range(own))
+            .unwrap_or(Int128)
     }
 
     fn close_enum(
@@ -158,8 +172,10 @@ impl Parser<'_> {
                 .into_iter()
                 .skip(if self.scopes[scope].is_packed { 0 } else { 4 })
                 .find(|&builtin| holds_all(builtin));
-            let is_int = holds_all(Int);
-            self.sema.model.scopes[scope].fits_int = is_int;
+            let promoted = [Int, UnsignedInt, Long, UnsignedLong, LongLong, UnsignedLongLong]
+                .into_iter()
+                .find(|&it| holds_all(it));
+            self.sema.model.scopes[scope].promoted = promoted;
             self.sema.model.scopes[scope].unread =
                 values.iter().find_map(|(_, value)| value.clone().err());
             let underlying = fitting

@@ -111,11 +111,16 @@ impl Parser<'_> {
     /// unary = operator unary | measure | "(" type ")" unary | postfix
     pub(super) fn unary_expression<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, Term> {
         let rest = input.next();
-        if let Some(operator) = ["+", "-", "!", "~", "*", "&", "++", "--", "delete"]
-            .into_iter()
-            .find(|&operator| input.is(operator))
+        if let Some(operator) =
+            ["+", "-", "!", "~", "*", "&", "++", "--", "delete", "__real__", "__imag__"]
+                .into_iter()
+                .find(|&operator| input.is(operator))
         {
-            let rest = if operator == "delete" && rest.is("[") { rest.skip(2) } else { rest };
+            let (rest, operator) = if operator == "delete" && rest.is("[") {
+                (rest.skip(2), "delete[]")
+            } else {
+                (rest, operator)
+            };
             let lookups = self.sema.dependent_lookups;
             let (rest, operand) = self.deeper(|parser| parser.unary_expression(rest))?;
             let term = self.sema.term(Form::Unary(operator, operand))?;
@@ -141,8 +146,8 @@ impl Parser<'_> {
                 let (rest, operand) = self.enclosed_expression(expect(rest, "(")?)?;
                 Ok((expect(rest, ")")?, self.sema.term(Form::Unary("noexcept", operand))?))
             }
-            "new" => self.new_expression(rest),
-            "::" if rest.is("new") => self.new_expression(rest.next()),
+            "new" => self.new_expression(rest, false),
+            "::" if rest.is("new") => self.new_expression(rest.next(), true),
             "(" if self.anonymous_namespace(input).is_none() => {
                 self.deeper(|parser| parser.cast_or_group(rest))
             }
@@ -174,32 +179,52 @@ impl Parser<'_> {
         Ok((rest, self.sema.term(Form::Measure(measure, operand))?))
     }
 
-    /// new = "new" [ "(" arguments ")" ] specifiers pointers [ "[" bound "]" ] [ "(" arguments ")" | braces ]
+    /// new = [ "::" ] "new" [ "(" arguments ")" ] ( new-type | "(" type ")" ) [ "(" arguments ")" | braces ]
     #[inline(never)]
-    fn new_expression<'t>(&mut self, start: Tokens<'t>) -> Parsed<'t, Term> {
-        let input = if start.is("(") { self.skip_balanced(start)? } else { start };
-        let (mut rest, specifiers) = self.deeper(|parser| parser.specifiers(input, false))?;
+    fn new_expression<'t>(&mut self, mut input: Tokens<'t>, is_global: bool) -> Parsed<'t, Term> {
+        let mut operands = alloc::vec::Vec::new();
+        if input.is("(") && !self.starts_type(input.next())? {
+            let (rest, placement) =
+                self.deeper(|parser| parser.list(input.next(), ")", Self::enclosed_value))?;
+            (input, operands) = (rest, placement.to_vec());
+        }
+        let (Ok(placement), false) =
+            (operands.len().try_into(), operands.iter().any(|&it| self.is_expansion(it)))
+        else {
+            refuse!(NotModelled at input, "this placement is not supported");
+        };
+        let (rest, (ty, bound)) = match input.after("(") {
+            Some(inside) => {
+                self.type_id(inside).and_then(|(rest, ty)| Ok((expect(rest, ")")?, (ty, None))))?
+            }
+            None => self.deeper(|parser| parser.new_type(input))?,
+        };
+        let (bracket, (rest, args)) = match rest.peek() {
+            "{" => (Some('{'), self.list(rest.next(), "}", Self::initializer_clause)?),
+            "(" => (Some('('), self.list(rest.next(), ")", Self::enclosed_value)?),
+            _ => (None, (rest, List::default())),
+        };
+        operands.extend(bound.iter().chain(args.iter()));
+        let form = Allocation { is_global, placement, is_array: bound.is_some(), bracket };
+        Ok((rest, self.sema.term(Form::Cast(Cast::New(form), ty, operands.into()))?))
+    }
+
+    /// new-type = specifiers { "*" } { "[" expression "]" }. Gives the first bound apart.
+    fn new_type<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, (Term, Option<Term>)> {
+        let (mut rest, specifiers) = self.specifiers(input, false)?;
         let Some(mut ty) = specifiers.ty else { return expected(input, "a type") };
         while let Some(after) = rest.after("*") {
             (rest, ty) = (after, self.sema.pointer(ty)?);
         }
-        let is_array = rest.is("[");
-        let rest = if is_array { self.skip_balanced(rest)? } else { rest };
-        let is_plain =
-            !is_array && !start.is("(") && !Tokens { at: start.at - 1, ..start }.follows("::");
-        let (form, (rest, args)) = match rest.peek() {
-            _ if is_array && matches!(rest.peek(), "[" | "{")
-                || self.sema.has_placeholder(ty)?
-                || self.element(ty) != ty =>
-            {
-                refuse!(NotModelled at input, "this form of `new` is not supported")
-            }
-            "{" => (Allocation::Braced, self.list(rest.next(), "}", Self::initializer_clause)?),
-            "(" => (Allocation::Parenthesized, self.list(rest.next(), ")", Self::enclosed_value)?),
-            _ => (Allocation::Bare, (rest, List::default())),
-        };
-        let form = if is_plain || form == Allocation::Braced { form } else { Allocation::Other };
-        Ok((rest, self.sema.term(Form::Cast(Cast::New(form), ty, args))?))
+        let mut bounds = alloc::vec::Vec::new();
+        while let Some(inside) = rest.after("[") {
+            let (end, bound) = self.enclosed_expression(inside)?;
+            bounds.push(bound);
+            rest = expect(end, "]")?;
+        }
+        let ty =
+            bounds.iter().skip(1).try_rfold(ty, |ty, &bound| self.sema.array(ty, Some(bound)))?;
+        Ok((rest, (ty, bounds.first().copied())))
     }
 
     /// What follows a `(`: a cast, an expression, or a fold.

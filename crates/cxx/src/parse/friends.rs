@@ -56,8 +56,8 @@ impl Parser<'_> {
             let is_plain = start.is("friend")
                 && matches!(self.keyword(after), Some(Keyword::Key(_)))
                 && after.skip(2).is(";")
-// It declares a class that no lookup finds, so it hides nothing.
-&& found.is_none();
+// It declares a class that a lookup finds only on Windows.
+&& found.is_none() && self.settings.target.is_msvc();
             return if is_plain && !self.context.replaying {
                 self.declaration(start, &Head::None)
             } else {

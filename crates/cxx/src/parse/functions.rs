@@ -46,8 +46,21 @@ impl Parser<'_> {
             _ if has_body => self.skip_body(input)?,
             _ => input,
         };
-        if !has_body {
-            self.check_declarator_end(rest)?;
+        match has_body {
+            true if !self.context.replaying => self.note_body(input.until(rest)),
+            true => {}
+            false => self.check_declarator_end(rest)?,
+        }
+        if let Some(signature) = self
+            .signature(declarator.ty)
+            .filter(|_| has_body && self.settings.target.is_msvc())
+            .cloned()
+        {
+            signature
+                .params
+                .iter()
+                .chain([&signature.result])
+                .for_each(|&it| self.sema.settle_inheritance(it));
         }
         let place = declared.place;
         let Some(mut function) = self

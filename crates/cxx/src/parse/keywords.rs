@@ -66,14 +66,36 @@ fn common(word: &str) -> Option<Keyword> {
         "__constant__" => Keyword::Space(Space::Constant),
         "__managed__" => Keyword::Space(Space::Managed),
         "__shared__" => Keyword::Space(Space::Shared),
-        "__attribute__" | "__attribute" | "__declspec" | "alignas" | "_Alignas" | "__align__"
-        | "__launch_bounds__" | "__maxnreg__" | "__cluster_dims__" | "__host__"
-        | "__noinline__" | "__grid_constant__" | "__inline_hint__" | "_Nonnull" | "_Nullable"
-        | "_Null_unspecified" | "__ptr64" | "__asm__" | "__asm" | "asm" => Keyword::Attribute,
+        "__attribute__"
+        | "__attribute"
+        | "__declspec"
+        | "alignas"
+        | "_Alignas"
+        | "__align__"
+        | "__launch_bounds__"
+        | "__maxnreg__"
+        | "__cluster_dims__"
+        | "__host__"
+        | "__noinline__"
+        | "__grid_constant__"
+        | "__inline_hint__"
+        | "_Nonnull"
+        | "_Nullable"
+        | "_Null_unspecified"
+        | "__ptr32"
+        | "__ptr64"
+        | "__sptr"
+        | "__uptr"
+        | "__single_inheritance"
+        | "__multiple_inheritance"
+        | "__virtual_inheritance"
+        | "__asm__"
+        | "__asm"
+        | "asm" => Keyword::Attribute,
         "sizeof" | "_Alignof" | "__alignof" | "__alignof__" | "true" | "false"
         | "_Static_assert" | "return" | "if" | "else" | "for" | "while" | "do" | "switch"
-        | "case" | "default" | "break" | "continue" | "goto" | "__ptr32" | "__regcall"
-        | "__clrcall" | "__pascal" => Keyword::Other,
+        | "case" | "default" | "break" | "continue" | "goto" | "__real__" | "__imag__"
+        | "__regcall" | "__clrcall" | "__pascal" => Keyword::Other,
         _ => return None,
     })
 }

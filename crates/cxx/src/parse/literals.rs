@@ -42,6 +42,20 @@ impl Parser<'_> {
             "l" => Builtin::LongDouble,
             "f16" => Builtin::Float16,
             "q" => Builtin::Float128,
+            "i" | "fi" | "if"
+                if self.sema.spelling().has_clang_types
+                    && self.lookup("operator \"\"i", Wanted::Any)?.is_none() =>
+            {
+                let part = self.sema.builtin(if suffix == "i" {
+                    Builtin::Double
+                } else {
+                    Builtin::Float
+                })?;
+                return self
+                    .sema
+                    .term(Form::Complex(part))
+                    .and_then(|ty| self.unevaluated_literal(ty));
+            }
             _ => refuse!(NotModelled, "the suffix `{suffix}` is not supported"),
         };
         let ty = self.sema.builtin(builtin)?;
@@ -58,17 +72,13 @@ impl Parser<'_> {
 
     /// The call that a number with a suffix of the program's own stands for.
     fn user_literal(&mut self, (digits, suffix): (&str, &str)) -> Outcome<Term> {
-        let name = FunctionName::LiteralOperator(suffix.into()).key();
-        let Some(Meaning::Functions(overloads)) = self.lookup(&name, Wanted::Any)? else {
-            refuse!(UnknownName, "`{name}` is not declared")
-        };
-        overloads.unread.as_ref().map_or(Ok(()), |fault| Err(fault.inherited()))?;
+        let functions = self.literal_operators(suffix)?;
         let cooked = match integer(digits) {
             Some(literal) => self.sema.integer(Builtin::UnsignedLongLong, literal.value.into())?,
             None => self.floating_literal(0.0, "l")?,
         };
         let (ty, mut raw) = (self.sema.type_of(cooked)?, None);
-        for &id in &overloads.functions {
+        for id in functions {
             match self.function_signature(id)?.params[..] {
                 [only] if self.unqualified(only) == ty => {
                     return self
@@ -84,7 +94,7 @@ impl Parser<'_> {
             }
         }
         let Some((id, is_template)) = raw else {
-            refuse!(Invalid, "no `{name}` takes this number")
+            refuse!(Invalid, "no operator for `{suffix}` takes this number")
         };
         let (given, args) = match is_template {
             true => (
@@ -107,16 +117,17 @@ impl Parser<'_> {
     }
 
     fn string_literal<'t>(&mut self, mut input: Tokens<'t>) -> Parsed<'t, Term> {
-        let (mut encoding, mut all) = (Encoding::Plain, Vec::new());
+        let (mut encoding, mut all, mut suffix) = (Encoding::Plain, Vec::new(), None);
         while input.is_kind(Kind::String) {
-            let is_suffixed =
-                input.next().is_kind(Kind::Word) && !input.next().token().follows_space;
-            let Some((own, more)) = pieces(input.peek()).filter(|_| !is_suffixed) else {
+            let Some((own, more)) = pieces(input.peek()) else {
                 refuse!(NotModelled at input, "this kind of string is not evaluated");
             };
             encoding = if own == Encoding::Plain { encoding } else { own };
             all.extend(more);
             input = input.next();
+            if input.is_kind(Kind::Word) && !input.token().follows_space {
+                (suffix, input) = (Some(input), input.next());
+            }
         }
         let (element, mut units) = (self.character_type(encoding), Vec::new());
         for piece in all {
@@ -131,7 +142,35 @@ impl Parser<'_> {
                 (Piece::Character(it), _) => units.push(it.into()),
             }
         }
-        Ok((input, self.string(element, units)?))
+        let (length, text) = (
+            self.sema.integer(self.size_type(), units.len() as i128)?,
+            self.string(element, units)?,
+        );
+        let Some(suffix) = suffix else { return Ok((input, text)) };
+        let functions = self.literal_operators(suffix.peek()).at(suffix)?;
+        let (given, args) = match functions
+            .iter()
+            .find(|&&id| self.functions[id].parameters.as_ref().is_some_and(|it| !it[0].pack))
+        {
+            Some(_) if functions.len() > 1 => {
+                refuse!(NotModelled at suffix, "which operator this string calls is not worked out")
+            }
+            Some(_) => (Some([text].into()), List::default()),
+            None => (None, [text, length].into()),
+        };
+        let callee = self.sema.term(Form::Functions(functions.into(), given))?;
+        Ok((input, self.sema.term(Form::Call(callee, args))?))
+    }
+
+    fn literal_operators(&mut self, suffix: &str) -> Outcome<Vec<FunctionId>> {
+        let name = FunctionName::LiteralOperator(suffix.into()).key();
+        let Some(Meaning::Functions(overloads)) = self.lookup(&name, Wanted::Any)? else {
+            refuse!(UnknownName, "`{name}` is not declared")
+        };
+        overloads
+            .unread
+            .as_ref()
+            .map_or(Ok(overloads.functions.clone()), |fault| Err(fault.inherited()))
     }
 
     fn string(&mut self, element: Builtin, units: Vec<u32>) -> Outcome<Term> {

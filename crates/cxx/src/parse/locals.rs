@@ -1,11 +1,9 @@
 //! The variables of a function's body.
 
-use alloc::vec::Vec;
-
 use super::declarators::Naming;
-use super::specifiers::Specifiers;
+
 use super::statements::Goal;
-use super::{Locate, Parser, expect, missing};
+use super::{Locate, Parser, missing};
 use crate::error::{Outcome, refuse};
 use crate::lex::{Name, Tokens};
 use crate::model::*;
@@ -28,8 +26,8 @@ impl Parser<'_> {
             }
             return Ok((input, ty));
         }
-        if input.skip(usize::from(input.is("&") || input.is("&&"))).is("[") {
-            return self.binding(input, &specifiers, goal);
+        if Self::starts_binding(input) {
+            return self.local_binding(input, &specifiers, goal);
         }
         loop {
             let (mut rest, declarator) = self.declarator(input, &specifiers, Naming::Required)?;
@@ -86,72 +84,5 @@ impl Parser<'_> {
             return Ok(false);
         }
         Ok(!self.starts_path(input) || !self.path(input)?.0.is("{"))
-    }
-
-    /// binding = [ "&" | "&&" ] "[" identifier { "," identifier } "]" initializer
-    fn binding<'t>(
-        &mut self,
-        input: Tokens<'t>,
-        specifiers: &Specifiers,
-        goal: Goal,
-    ) -> Outcome<(Tokens<'t>, Term)> {
-        let mut ty = specifiers.ty.ok_or_else(|| missing(input, "`auto`"))?;
-        if !input.is("[") {
-            ty = self
-                .sema
-                .reference(ty, if input.is("&") { Reference::Lvalue } else { Reference::Rvalue })?;
-        }
-        let (mut rest, mut names) = (input.skip(usize::from(!input.is("["))), Vec::new());
-        while names.is_empty() || rest.is(",") {
-            let (after, name) = self.identifier(rest.next())?;
-            names.push(name);
-            rest = after;
-        }
-        let (rest, initializer) = self.initializer(expect(rest, "]")?)?;
-        let whole = match goal {
-            Goal::FirstResult => self
-                .sema
-                .completed_type(ty, initializer)
-                .map(|ty| self.sema.local(Name::default(), ty, None))?,
-            _ => self.define_local(&Name::default(), ty, Some(initializer))?,
-        };
-        let object = self.sema.term(Form::Variable(whole))?;
-        for (name, member) in names.iter().zip(self.bound_members(whole, names.len()).at(input)?) {
-            let part =
-                self.sema.term(Form::Access { object, arrow: false, name: member, args: None })?;
-            self.sema.declare(self.context.scope, name, Meaning::Term(part));
-        }
-        Ok((rest, object))
-    }
-
-    /// The names of the `count` members that a structured binding of `whole` stands for.
-    fn bound_members(&mut self, whole: VariableId, count: usize) -> Outcome<Vec<Name>> {
-        let ty = self.sema.variable_type(whole).map(|ty| self.referent(ty))?;
-        let mut members = Vec::new();
-        // A constant adds to the `decltype` of its names, and a tuple has `get` for them.
-        if let Some(class) = self.class_of(ty).filter(|_| self.qualifiers(ty) == Qualifiers::NONE)
-            && !self.is_like_tuple(ty)?
-        {
-            self.sema.complete(class)?;
-            members.extend(
-                self.scopes[class]
-                    .fields
-                    .iter()
-                    .filter_map(|it| Some(self.variables[it.variable?].name.clone())),
-            );
-        }
-        if members.len() != count {
-            refuse!(NotModelled, "this structured binding is not supported");
-        }
-        Ok(members)
-    }
-
-    fn is_like_tuple(&mut self, ty: Term) -> Outcome<bool> {
-        let Some(Meaning::Term(template)) = self.sema.in_std("tuple_size")? else {
-            return Ok(false);
-        };
-        let size = self.sema.apply(template, &[ty])?;
-        self.class_of(size)
-            .map_or(Ok(true), |class| Ok(self.sema.member(class, "value", Wanted::Any)?.is_some()))
     }
 }

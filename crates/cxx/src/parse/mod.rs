@@ -5,6 +5,7 @@
 mod aliases;
 mod assumptions;
 mod attributes;
+mod bindings;
 mod classes;
 mod constraints;
 mod context;
@@ -24,6 +25,7 @@ mod locals;
 mod names;
 mod outside;
 mod parameters;
+mod passed_over;
 mod postfix;
 mod primaries;
 mod queries;

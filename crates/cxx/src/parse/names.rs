@@ -3,6 +3,7 @@
 use crate::sema::Viewpoint;
 use alloc::vec::Vec;
 
+use super::context::Mode;
 use super::keywords::Keyword;
 use super::{Context, Locate, Parsed, Parser, expect, expected};
 use crate::error::{Outcome, refuse};
@@ -54,6 +55,11 @@ impl Parser<'_> {
         {
             self.sema.dependent_lookups = self.sema.dependent_lookups.wrapping_add(*lookups);
             return Ok((Tokens { at: *end, ..input }, path.clone()));
+        }
+        if input.is("decltype") {
+            return self
+                .decltype_specifier(input)
+                .and_then(|(rest, first)| self.path_after(rest, first));
         }
         let before = self.sema.dependent_lookups;
         let (rest, global) = input.optional("::");
@@ -142,6 +148,17 @@ impl Parser<'_> {
             Some(Meaning::Functions(_)) => Ok(true),
             Some(Meaning::Unread(fault)) => Err(fault.inherited()),
             Some(_) => Ok(false),
+            // In an expression, its arguments may bring a template of this name.
+            None if path.qualifier.is_none()
+                && matches!(name.previous().map(|it| &*it.text), Some("(" | "return"))
+                && self.context.mode != Mode::Query
+                && !self.context.demangled
+                && self.skip_angles(angle)?.is_some_and(|rest| {
+                    rest.is("(") && !matches!(rest.next().peek(), "*" | "&" | ")")
+                }) =>
+            {
+                Ok(true)
+            }
             None => self.assume_template(name, angle, path).map(|()| true),
         }
     }

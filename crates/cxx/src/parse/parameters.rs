@@ -8,6 +8,7 @@ use super::declarators::{Declarator, Naming, Step};
 use super::keywords::Keyword;
 use super::{Context, Locate, Parsed, Parser, expect, expected};
 use crate::error::{Outcome, refuse};
+use crate::lex::Name;
 use crate::lex::{Kind, Token, Tokens};
 use crate::model::*;
 
@@ -15,6 +16,7 @@ use crate::model::*;
 pub(super) struct Parameters {
     pub types: Vec<Term>,
     variadic: bool,
+    marks: Vec<(usize, Name)>,
     own: Own,
 }
 
@@ -48,7 +50,7 @@ impl Parser<'_> {
         };
         self.within(context, |parser| {
             let class = parser.owner();
-            let (mut input, Parameters { types, variadic, mut own }) =
+            let (mut input, Parameters { types, variadic, marks, mut own }) =
                 parser.deeper(|parser| parser.parameters(input, is_own))?;
             let mut this = Qualifiers::NONE;
             while let Some(Keyword::Qualifier(qualifiers)) = parser.keyword(input) {
@@ -89,6 +91,7 @@ impl Parser<'_> {
                 noexcept,
                 convention: None,
                 no_return: false,
+                marks: marks.into(),
             };
             Ok((input, Step::Function(signature, trails)))
         })
@@ -266,6 +269,12 @@ impl Parser<'_> {
             self.sema.expand(ty, &mut list.types)?;
         } else {
             list.types.push(ty);
+        }
+        if let Some(mark) = &parameter.attributes.mark {
+            if is_pack || list.types.iter().any(|&it| self.is_expansion(it)) {
+                refuse!(NotModelled, "this attribute is not supported on or after a pack");
+            }
+            list.marks.push((index as usize, mark.clone()));
         }
         let added = &list.types[index as usize..];
         let is_open = added.iter().any(|&it| self.is_expansion(it));

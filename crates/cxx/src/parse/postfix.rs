@@ -1,5 +1,6 @@
 //! Calls, subscripts and members in expressions.
 
+use super::names::Qualifier;
 use super::{Locate, Parsed, Parser, expect};
 use crate::error::{Outcome, refuse};
 use crate::lex::Kind;
@@ -88,10 +89,13 @@ impl Parser<'_> {
                     Form::Access { object, arrow, name: FunctionName::Destructor.key(), args },
                 ));
             }
-            "operator" => self.operator_id(input)?,
-            _ if input.next().is("::") => {
-                refuse!(NotModelled at input, "a qualified member is not supported in an expression")
-            }
+            "operator" => match self.operator_id(input)? {
+                (rest, (name, args @ Some(_))) => {
+                    return Ok((rest, Form::Access { object, arrow, name, args }));
+                }
+                (rest, (name, None)) => (rest, name),
+            },
+            _ if input.next().is("::") => return self.qualified_member(input, object, arrow),
             _ => self.identifier(input)?,
         };
         let mut args = None;
@@ -103,14 +107,34 @@ impl Parser<'_> {
         Ok((rest, Form::Access { object, arrow, name, args }))
     }
 
-    /// The key of an operator that is named in an expression.
-    pub(super) fn operator_id<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, Name> {
-        match self.operator_name(expect(input, "operator")?)? {
-            (_, FunctionName::Conversion(_)) => {
-                refuse!(NotModelled at input, "naming a conversion function is not supported")
-            }
-            (rest, name) => Ok((rest, name.key())),
-        }
+    /// `object.Base::name`, as a member of the object's base.
+    fn qualified_member<'t>(
+        &mut self,
+        input: Tokens<'t>,
+        object: Term,
+        arrow: bool,
+    ) -> Parsed<'t, Form> {
+        let (rest, path) = self.path(input)?;
+        let (Some(Qualifier::Scope(base)), Some(name), 0, false) = (
+            path.qualifier,
+            path.name,
+            self.context.template_parameters,
+            self.is_dependent(object),
+        ) else {
+            refuse!(NotModelled at input, "a qualified member is not supported in a template");
+        };
+        let object = self.sema.as_base(object, arrow, (input.peek(), base)).at(input)?;
+        Ok((rest, Form::Access { object, arrow: false, name, args: path.args }))
+    }
+
+    /// The key of an operator that is named in an expression. A conversion has its type for an argument.
+    pub(super) fn operator_id<'t>(
+        &mut self,
+        input: Tokens<'t>,
+    ) -> Parsed<'t, (Name, Option<List>)> {
+        let (rest, name) = self.operator_name(expect(input, "operator")?)?;
+        let args = if let FunctionName::Conversion(ty) = name { Some([ty].into()) } else { None };
+        Ok((rest, (name.key(), args)))
     }
 
     fn is_member_function(&mut self, object: Term, arrow: bool, name: &Name) -> Outcome<bool> {

@@ -123,30 +123,54 @@ impl Parser<'_> {
         input.next().is("(") && gives_type(input.peek())
     }
 
-    /// offset = "(" type "," identifier ")"
+    /// offset = "(" type "," identifier { "." identifier | "[" expression "]" } ")"
     fn offset_expression<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, Term> {
-        let (rest, ty) = self.type_id(expect(input, "(")?)?;
-        let (rest, name) = self.identifier(expect(rest, ",")?)?;
-        let member = self.sema.member_term(ty, name, None, Sort::Value)?;
-        if !matches!(*self.form(member), Form::Variable(id) if Some(self.named_owner(self.variables[id].scope)) == self.class_of(ty))
-            || !rest.is(")")
-        {
-            refuse!(NotModelled at input, "this offset is not evaluated");
+        let (mut rest, mut ty) = self.type_id(expect(input, "(")?)?;
+        let (size_type, mut sum) = (self.size_type(), None);
+        while sum.is_none() || !rest.is(")") {
+            let offset = match (rest.peek(), self.form(ty).clone()) {
+                ("[", Form::Array(element, _)) => {
+                    let (end, index) = self.enclosed_expression(rest.next())?;
+                    (rest, ty) = (expect(end, "]")?, element);
+                    (self.sema.evaluate(index)?.value)
+                        .saturating_mul(self.sema.size_of(element)?.into())
+                }
+                _ => {
+                    let (end, name) =
+                        self.identifier(expect(rest, if sum.is_none() { "," } else { "." })?)?;
+                    let member = self.sema.member_term(ty, name, None, Sort::Value)?;
+                    let id = match *self.form(member) {
+                        Form::Variable(id)
+                            if Some(self.named_owner(self.variables[id].scope))
+                                == self.class_of(ty) =>
+                        {
+                            id
+                        }
+                        _ => refuse!(NotModelled at input, "this offset is not evaluated"),
+                    };
+                    (rest, ty) = (end, self.sema.variable_type(id)?);
+                    self.sema.offset_of(id)?.into()
+                }
+            };
+            sum = Some(offset.saturating_add(sum.unwrap_or(0)));
         }
+        let size_type = self.sema.builtin(size_type)?;
+        let offset = self.sema.cast_constant(sum.unwrap_or(0), size_type)?.value;
+        let offset = self.sema.term(Form::Integer(size_type, offset))?;
         Ok((
             rest.next(),
-            self.sema.term(Form::Trait("__builtin_offsetof".into(), [member].into()))?,
+            self.sema.term(Form::Trait("__builtin_offsetof".into(), [offset].into()))?,
         ))
     }
 
     fn named<'t>(&mut self, start: Tokens<'t>, rest: Tokens<'t>, path: &Path) -> Parsed<'t, Term> {
         let Some(name) = path.name.clone() else {
-            let (rest, name) = self.operator_id(rest)?;
-            return self.named(start, rest, &Path { name: Some(name), ..path.clone() });
+            let (rest, (name, args)) = self.operator_id(rest)?;
+            return self.named(start, rest, &Path { name: Some(name), args, ..path.clone() });
         };
         let term = match self.resolve_path(path, Sort::Value).at(start) {
             Err(_) if self.is_called_by_arguments(start, rest, path)? => {
-                self.sema.term(Form::Functions([].into(), None))?
+                self.sema.term(Form::Functions([].into(), path.args.clone()))?
             }
             term => term?,
         };
@@ -209,7 +233,12 @@ impl Parser<'_> {
     /// The type that the bare name of a class template stands for, where an initializer follows.
     pub(super) fn deduced(&mut self, template: Term) -> Outcome<Option<Term>> {
         match *self.form(template) {
-            Form::Template(id) if matches!(self.templates[id].kind, TemplateKind::Class(_)) => {
+            Form::Template(id)
+                if matches!(
+                    self.templates[id].kind,
+                    TemplateKind::Class(_) | TemplateKind::Alias(_)
+                ) =>
+            {
                 self.sema.term(Form::Deduced(id)).map(Some)
             }
             _ => Ok(None),

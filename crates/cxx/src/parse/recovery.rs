@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::Parser;
 use super::extent::scope_macro_effect;
+use super::keywords::Keyword;
 use crate::error::{Fault, Outcome, fault};
 use crate::lex::{Token, Tokens};
 use crate::model::*;
@@ -23,6 +24,11 @@ impl Parser<'_> {
                 || token.is("__asm__")
                 || token.is("asm")
                 || token.text.trim_matches('_') == "target"
+                || token.doubt.as_ref().is_some_and(Fault::hides_linkage)
+                || matches!(
+                    token.text.trim_matches('_'),
+                    "abi_tag" | "internal_linkage" | "overloadable" | "regcall"
+                )
         };
         let hides_linkage = head.iter().any(sets_linkage) || start.token().looks_like_macro();
         let marked = fault.clone().hiding_linkage(hides_linkage);
@@ -35,6 +41,13 @@ impl Parser<'_> {
                 "template" | "friend" | "using" | "typedef" | "static" | "static_assert"
             );
             self.sema.model.scopes[scope].irregular |= !is_apart;
+            let opens_type = |pair: &[Token]| {
+                matches!(self.reserved(&pair[0].text), Some(Keyword::Key(_)))
+                    && matches!(&*pair[1].text, "{" | ":")
+            };
+            if head.iter().any(is_unsure) || tokens.windows(2).any(opens_type) {
+                self.sema.model.scopes[scope].unnamed.push(None);
+            }
             if head.iter().any(|token| {
                 is_unsure(token) || token.is("~") || token.is("operator") && start.is("virtual")
             }) {

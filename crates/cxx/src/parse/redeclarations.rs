@@ -119,6 +119,9 @@ impl Parser<'_> {
     fn check_new_function(&mut self, function: &Function, declared: &Declared) -> Outcome<()> {
         let (scope, name) = (function.scope, function.name.key());
         let is_outside = declared.qualifier.is_some() && scope != self.owner();
+        if !function.linkage.extern_c {
+            self.check_not_declared_in_body(scope, &name, &function.linkage)?;
+        }
         let unread = match self.own(scope, &name, Wanted::Any) {
             Some(Meaning::Unread(fault)) => Some(fault),
             Some(Meaning::Functions(overloads)) => overloads.unread.clone(),
@@ -170,6 +173,14 @@ impl Parser<'_> {
                 }
                 _ => {}
             }
+        }
+        // A template for the host and one for the device are told apart by their attributes.
+        if candidates.iter().any(|&id| self.functions[id].sides == function.sides)
+            && self.settings.language.is_offloading()
+        {
+            candidates.retain(|&id| {
+                self.functions[id].sides.iter().zip(function.sides).any(|(&a, b)| a && b)
+            });
         }
         let given = declared.args.as_deref().unwrap_or(&[]);
         let mut ty = function.ty.clone()?;

@@ -137,6 +137,7 @@ impl Parser<'_> {
             };
             input = match keyword {
                 Keyword::Other => break,
+                Keyword::TypePrefix if words.has_type() && input.is("decltype") => break,
                 Keyword::Specifier => self.storage(input, &mut found)?,
                 _ => {
                     let (rest, ()) = self.type_word(

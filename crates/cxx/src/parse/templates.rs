@@ -65,11 +65,12 @@ impl Parser<'_> {
                     };
                     let end =
                         if Self::opens_class(after) { parser.skip_class(after)? } else { after };
+                    let end = parser.attributes(end, &mut attributes)?;
                     parser
                         .class_template(&path, key, attributes, &parameters, text)
                         .at(rest.next())?;
                     parser.note_type_declaration(input);
-                    let end = parser.skip_attributes(end)?;
+
                     return parser.end(end);
                 }
             }
@@ -270,7 +271,11 @@ impl Parser<'_> {
             let parameters;
             (input, parameters) =
                 self.in_scope(block, |parser| parser.template_parameters(inner, INNER))?;
-            if input.is("requires") || parameters.iter().any(Parameter::is_constrained) {
+            let takes_arguments =
+                |it: &Clause| it.term.as_ref().map_or(true, |&it| self.is_dependent(it));
+            if input.is("requires")
+                || parameters.iter().filter_map(|it| it.constraint.as_ref()).any(takes_arguments)
+            {
                 refuse!(NotModelled at input, "a constrained template template parameter is not supported");
             }
             kind = ParameterKind::Template(parameters);

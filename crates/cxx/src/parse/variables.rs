@@ -40,6 +40,19 @@ impl Parser<'_> {
         let entered =
             self.new_variable(specifiers, declarator, declared, head).and_then(|variable| {
                 let Some(mut variable) = variable else { return Ok(()) };
+                if attributes.is_property {
+                    let unread =
+                        crate::fault!(NotModelled, "a property is not followed").at(declared.place);
+                    self.sema.declare(variable.scope, &variable.name, Meaning::Unread(unread));
+                    return Ok(());
+                }
+                if attributes.irregular
+                    || specifiers.has_aligned_type && self.is_by_value(declarator.ty)
+                {
+                    self.sema.aligned_names.insert(variable.name.clone(), ());
+                }
+                variable.alignments.clone_from(&attributes.alignments);
+                self.note_passed_over(input.until(rest));
                 if let (true, Some(ty)) = (variable.field, variable.ty) {
                     self.add_field(ty, specifiers, &attributes, width);
                 }
@@ -170,6 +183,7 @@ impl Parser<'_> {
         }
         let (ty, label, is_constexpr) =
             (variable.ty, variable.linkage.label.clone(), variable.is_constexpr);
+        let alignments = variable.alignments.clone();
         let entity = self.find_variable(variable, declared, head)?;
         if let Entity::Variable(id) = entity {
             let lacks_bound = self.variables[id]
@@ -190,6 +204,7 @@ impl Parser<'_> {
             variable.linkage.label = variable.linkage.label.take().or(label);
             variable.linkage.place = declared.place;
             variable.is_constexpr |= is_constexpr;
+            variable.alignments.extend(alignments);
             variable.is_specialized |= matches!(head, Head::Specialization);
             if variable.field {
                 let position = variable.position;
@@ -231,6 +246,7 @@ impl Parser<'_> {
             }
             _ if is_qualified && is_closed => Err(self.sema.missing_member(scope, &name)),
             _ => {
+                self.check_not_declared_in_body(scope, &name, &variable.linkage)?;
                 let is_listed = !variable.field && self.scopes[scope].kind == ScopeKind::Class;
                 let id = self.sema.model.variables.add(variable);
                 self.sema.declare(scope, &name, Meaning::Variable(id));
@@ -275,10 +291,16 @@ impl Parser<'_> {
             {
                 self.sema.model.templates[id].partials.extend(pattern.map(|it| (args, it)));
             }
+            (_, Some(pattern)) => {
+                let own = self.sema.model.variables.add(variable);
+                let template = &mut self.sema.model.templates[id];
+                template.partial_variables.push((pattern.text.clone(), own));
+                template.partials.push((args, pattern));
+            }
             _ => {
                 self.sema.model.templates[id].unread = Some(fault!(
                     NotModelled,
-                    "a specialization of `{name}` with another type is not supported"
+                    "a specialization of `{name}` with no initializer is not supported"
                 ))
             }
         }

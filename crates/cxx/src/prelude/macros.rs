@@ -1,6 +1,8 @@
 //! The macros that the language and the target settle, for conditionals to test.
 
-use crate::target::{Arch, System};
+use kmangle_demangle::Compiler;
+
+use crate::target::{Arch, System, Target};
 use crate::{Language, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +65,33 @@ pub(crate) fn predefined(name: &str, settings: &Settings) -> Option<Predefined> 
         "_M_ARM64" if target.system != System::MinGw => {
             present(target.is_msvc() && target.arch == Arch::Aarch64)
         }
-        _ => return None,
+        _ if settings.compiler == Compiler::CL || language == Language::OpenCl => return None,
+        _ => return of_machine(name, target),
     })
+}
+
+/// What clang and GCC say of the machine, where no option that keeps its ABI changes that.
+fn of_machine(name: &str, target: Target) -> Option<Predefined> {
+    let bytes = |size| if size == 8 { "8" } else { "4" };
+    let value = match (name, target.arch) {
+        ("__CHAR_BIT__" | "__SIZEOF_LONG_LONG__" | "__SIZEOF_DOUBLE__", _) => Some("8"),
+        ("__SIZEOF_SHORT__", _) => Some("2"),
+        ("__SIZEOF_INT__" | "__SIZEOF_FLOAT__", _) => Some("4"),
+        ("__SIZEOF_LONG__", _) => Some(bytes(target.long_size())),
+        ("__SIZEOF_POINTER__" | "__SIZEOF_SIZE_T__" | "__SIZEOF_PTRDIFF_T__", _) => {
+            Some(bytes(target.pointer_size()))
+        }
+        ("__SIZEOF_WCHAR_T__", _) => Some(if target.is_windows() { "2" } else { "4" }),
+        ("__SIZEOF_INT128__", arch) => {
+            (!target.is_32_bit() || arch == Arch::Wasm32).then_some("16")
+        }
+        ("__ORDER_BIG_ENDIAN__", _) | ("__BYTE_ORDER__", Arch::S390x) => Some("4321"),
+        ("__ORDER_LITTLE_ENDIAN__" | "__BYTE_ORDER__", _) => Some("1234"),
+        ("__CHAR_UNSIGNED__", _) => (!target.has_signed_char()).then_some("1"),
+        ("__SSE__" | "__SSE2__", Arch::X86) | ("__ARM_NEON", Arch::Arm) => return None,
+        ("__SSE__" | "__SSE2__", arch) => (arch == Arch::X86_64).then_some("1"),
+        ("__ARM_NEON", arch) => (arch == Arch::Aarch64).then_some("1"),
+        _ => return None,
+    };
+    Some(value.map_or(Predefined::Absent, Predefined::Value))
 }

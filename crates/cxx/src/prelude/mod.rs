@@ -10,7 +10,7 @@ mod toolkits;
 
 use alloc::string::String;
 
-pub(super) use attributes::{changes_symbols, is_unmodelled};
+pub(super) use attributes::{changes_symbols, is_of_clang, is_unmodelled};
 pub(super) use macros::{Predefined, predefined};
 
 use crate::Target;

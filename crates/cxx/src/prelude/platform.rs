@@ -55,8 +55,26 @@ pub(crate) fn integer(name: &str, target: Target) -> Option<String> {
     }
 }
 
+/// The type that a macro of the compiler's, such as `__INT32_TYPE__`, stands for.
+fn of_macro(name: &str, target: Target) -> Option<String> {
+    let stem = name.strip_prefix("__")?.strip_suffix("_TYPE__")?;
+    let plain = match stem {
+        "WCHAR" | "WINT" if target.is_windows() => "unsigned short",
+        "WCHAR" if target.is_arm_linux() => "unsigned",
+        "WINT" if target.is_linux() => "unsigned",
+        "WCHAR" | "WINT" => "int",
+        "CHAR16" => "unsigned short",
+        "CHAR32" => "unsigned",
+        // clang's fast types are its least, whatever the library's are.
+        _ => {
+            return integer(&format!("{}_t", stem.replace("FAST", "LEAST").to_lowercase()), target);
+        }
+    };
+    Some(plain.into())
+}
+
 pub(crate) fn text(name: &str, target: Target) -> Option<String> {
-    if let Some(ty) = integer(name, target) {
+    if let Some(ty) = integer(name, target).or_else(|| of_macro(name, target)) {
         return Some(format!("typedef {ty} {name};"));
     }
     let file = match target.system {
@@ -99,8 +117,6 @@ pub(crate) fn text(name: &str, target: Target) -> Option<String> {
         ("__type_pack_element", "template <size_t, class...> struct $;"),
         ("__builtin_common_type", COMMON_TYPE),
         ("char8_t", "typedef __char8_t $;"),
-        ("__SIZE_TYPE__", "typedef decltype(sizeof 0) $;"),
-        ("__PTRDIFF_TYPE__", "typedef decltype((char*)0 - (char*)0) $;"),
         ("__int128_t", "typedef __int128 $;"),
         ("__uint128_t", "typedef unsigned __int128 $;"),
         (only(!target.is_msvc(), "ssize_t"), "typedef ptrdiff_t $;"),

@@ -31,6 +31,9 @@ impl Sema {
                 {
                     refuse!(Invalid, "this template argument has the wrong type");
                 }
+                if self.frame.probes && !self.is_structural(ty)? {
+                    refuse!(Invalid, "this class cannot be a template parameter");
+                }
                 let value = self.initialized(ty, Initialization::copy(expression))?;
                 self.check_no_union(value).map(|()| value)
             }
@@ -53,6 +56,19 @@ impl Sema {
         }
     }
 
+    /// Whether all the parts of `ty` are public, and none is `mutable`.
+    fn is_structural(&mut self, ty: Term) -> Outcome<bool> {
+        let Some(class) = self.class_of(self.element(ty)) else { return Ok(true) };
+        for (part, field) in self.subobjects(class)? {
+            if field.is_some_and(|it| it.access != Access::Public || it.is_mutable)
+                || !self.nested(|sema| sema.is_structural(part))?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(self.scopes[class].bases.iter().all(|it| it.access == Access::Public))
+    }
+
     fn check_no_union(&mut self, value: Term) -> Outcome<()> {
         let Form::Object(ty, parts) = self.form(value).clone() else { return Ok(()) };
         if self.class_of(ty).is_some_and(|it| self.is_union(it)) {
@@ -66,13 +82,13 @@ impl Sema {
         let Form::MemberPointer { class, .. } = *self.form(ty) else { return Ok(()) };
         let Form::Unary(_, member) = *self.form(self.unconverted(address)) else { return Ok(()) };
         let owner = match self.form(member) {
-            Form::Variable(id) => self.variables[*id].scope,
+            Form::Variable(id) => self.named_owner(self.variables[*id].scope),
             Form::Functions(functions, _) => self.functions[functions[0]].scope,
             _ => return Ok(()),
         };
         match self.form(self.bare(written)) {
             _ if self.tag_of(class) == Some(owner) => Ok(()),
-            Form::Unary("&", _) if self.scopes[owner].name.is_some() => {
+            Form::Unary("&", _) => {
                 refuse!(Invalid, "this is a member of another class")
             }
             _ => refuse!(NotModelled, "a pointer to a member of another class is not supported"),
@@ -105,7 +121,7 @@ impl Sema {
             [] => Ok(Some(variable)),
             // GCC tells `&x[0]` from `x`.
             [0] if !self.is_reference(ty)
-                && (self.settings.compiler.spelling().has_exact_addresses
+                && (self.spelling().has_exact_addresses
                     || !matches!(self.form(expression), Form::Unary("&", _))) =>
             {
                 Ok(Some(variable))

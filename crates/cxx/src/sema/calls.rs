@@ -86,18 +86,53 @@ impl Sema {
         } else {
             self.conversion_functions(class)?
         };
-        for id in conversions {
+        let (functions, call) = (
+            self.member_functions(class, "operator ()")?,
+            Call { object: Some(callee), args, given: None, rules: Rules::CALL },
+        );
+        let Some(target) = self.surrogate(&conversions, &call)? else {
+            return self.call_of(Some(class), &functions, &call);
+        };
+        match self.best(&functions, &call)? {
+            None => self
+                .converted(callee, target, false)
+                .and_then(|it| self.term(Form::Call(it, args.into()))),
+            Some(best) if best.is_exact() || !self.frame.probes => {
+                self.invocation(Some(class), &best, &call)
+            }
+            Some(_) => refuse!(
+                NotModelled,
+                "whether this calls the object or what it converts to is not worked out"
+            ),
+        }
+    }
+
+    /// The result of that one of `conversions` which gives the best function for `call`, if any gives one.
+    fn surrogate(&mut self, conversions: &[FunctionId], call: &Call<'_>) -> Outcome<Option<Term>> {
+        let (mut functions, mut results) = (Vec::new(), Vec::new());
+        for &id in conversions {
             let result = self.function_signature(id)?.result;
-            if self.mentions(result, |form| matches!(form, Form::Function(_)))? {
-                refuse!(NotModelled, "a call through a conversion to a function is not worked out");
+            let ty = self.unqualified(self.referent(result));
+            let ty = if let Form::Pointer(pointee) = *self.form(ty) { pointee } else { ty };
+            if self.signature(ty).is_some()
+                && self.functions[id].parameters.is_none()
+                && !self.is_explicit(id)?
+                && !results.contains(&result)
+            {
+                let function = Function::new(
+                    FunctionName::Operator("()"),
+                    self.global,
+                    ty,
+                    Linkage::default(),
+                );
+                functions.push(self.model.functions.add(function));
+                results.push(result);
             }
         }
-        let functions = self.member_functions(class, "operator ()")?;
-        self.call_of(
-            Some(class),
-            &functions,
-            &Call { object: Some(callee), args, given: None, rules: Rules::CALL },
-        )
+        let best = self.best(&functions, &Call { object: None, ..*call })?;
+        Ok(best
+            .and_then(|best| functions.iter().position(|&it| it == best.function))
+            .map(|at| results[at]))
     }
 
     /// The expression that `std::invoke` makes of a callable and its arguments.
@@ -300,7 +335,7 @@ impl Sema {
             (_, None) if plain.is_empty() && !self.frame.probes => {
                 self.pick_instance(&key, &functions, &[], None)
             }
-            (_, None) if plain.is_empty() => Err(untyped()),
+
             _ if self.frame.probes => refuse!(Invalid, "`{key}` is overloaded"),
             _ => refuse!(NotModelled, "`{key}` is overloaded; give its parameters"),
         }

@@ -1,4 +1,4 @@
-//! Casts, `new`, `delete` and `throw`: whether they are valid.
+//! Casts and `throw`: whether they are valid.
 
 use super::typing::untyped;
 use super::{Sema, viable};
@@ -12,9 +12,10 @@ impl Sema {
         kind: Cast,
         operands: &[Term],
     ) -> Outcome<Initialization> {
+        let operands = if let Cast::New(form) = kind { form.split(operands).1 } else { operands };
         let operand = match kind {
             Cast::Copy => operands[0],
-            Cast::Braces | Cast::New(Allocation::Braced) => {
+            Cast::Braces | Cast::New(Allocation { bracket: Some('{'), .. }) => {
                 self.term(Form::Braces(operands.into()))?
             }
             _ => self.term(Form::Pack(operands.into()))?,
@@ -39,7 +40,13 @@ impl Sema {
         if is_written && self.frame.probes {
             self.check_cast(kind, self.canonical(ty), operands)?;
         }
-        if let Cast::New(_) = kind { self.pointer(ty) } else { self.result_type(ty) }
+        match (kind, self.form(ty)) {
+            (Cast::New(Allocation { is_array: false, .. }), &Form::Array(element, _)) => {
+                self.pointer(element)
+            }
+            (Cast::New(_), _) => self.pointer(ty),
+            _ => self.result_type(ty),
+        }
     }
 
     fn check_cast(&mut self, kind: Cast, ty: Term, operands: &[Term]) -> Outcome<()> {
@@ -103,8 +110,28 @@ impl Sema {
         let is_down = !is_untyped && self.is_related(target, source)?;
         if kind == Cast::Static && keeps && is_down {
             self.check_fixed_base(target, source)?;
+        } else if kind != Cast::Static {
+            self.check_any_base(source, target)?;
         }
         if kind != Cast::Static || keeps && (is_untyped || is_down) { Ok(()) } else { Err(failure) }
+    }
+
+    /// A cast in the style of C passes over access, but not over an ambiguous base or down from a virtual one.
+    fn check_any_base(&mut self, source: Term, target: Term) -> Outcome<()> {
+        let (Some(from), Some(to)) = (self.class_of(source), self.class_of(target)) else {
+            return Ok(());
+        };
+        let is_valid = match (self.derives(from, to)?, self.derives(to, from)?) {
+            (true, _) => self.count_subobjects(from, to)? == 1,
+            (_, true) => {
+                self.count_subobjects(to, from)? == 1 && self.path_to_base(to, from)?.is_some()
+            }
+            _ => true,
+        };
+        if !is_valid {
+            refuse!(Invalid, "this base is ambiguous or virtual");
+        }
+        Ok(())
     }
 
     /// Whether a cast that is no implicit conversion is one between numbers or pointers.
@@ -171,59 +198,6 @@ impl Sema {
                         || self.class_of(target).is_some() && self.is_complete(target)?))
             }
             _ => Ok(false),
-        }
-    }
-
-    /// A class's own `new` or `delete` is not followed.
-    fn check_no_allocator(&mut self, ty: Term, name: &str) -> Outcome<()> {
-        let class = self.class_of(ty).filter(|&it| !self.scopes[it].built_in);
-        match class {
-            Some(class) if !self.member_functions(class, name)?.is_empty() => {
-                refuse!(NotModelled, "the `{name}` of a class is not followed")
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Checks `new ty(operands)`, which destroys nothing.
-    fn check_allocation(&mut self, form: Allocation, ty: Term, operands: &[Term]) -> Outcome<()> {
-        self.check_no_allocator(ty, "operator new")?;
-        if operands.is_empty()
-            && self.qualifiers(ty).has(Qualifiers::CONST)
-            && !self.is_always_initialized(ty)?
-        {
-            match form {
-                Allocation::Bare => refuse!(Invalid, "a new constant needs a value"),
-                Allocation::Other => return Err(untyped()),
-                _ => {}
-            }
-        }
-        let is_nothrow = if matches!(form, Allocation::Bare | Allocation::Parenthesized) {
-            Ok(false)
-        } else {
-            Err(untyped())
-        };
-        self.note(Effects { is_trivial: false, is_nothrow });
-        self.check_concrete(ty)?;
-        self.cast_initialization(Cast::New(form), operands).and_then(|it| self.check_making(ty, it))
-    }
-
-    /// In a probe, checks the deletion of an operand of type `ty`.
-    pub(super) fn check_deletion(&mut self, ty: Term) -> Outcome<()> {
-        match self.form(ty).clone() {
-            _ if !self.frame.probes => Ok(()),
-            Form::Pointer(object)
-                if self.signature(object).is_none() && !self.is_builtin(object, Builtin::Void) =>
-            {
-                match self.is_complete(object)? {
-                    true => self
-                        .check_no_allocator(object, "operator delete")
-                        .and_then(|()| self.check_destruction(object)),
-                    false => Ok(()),
-                }
-            }
-            _ if self.class_of(ty).is_some() => Err(untyped()),
-            _ => refuse!(Invalid, "only a pointer to an object can be deleted"),
         }
     }
 

@@ -9,9 +9,14 @@ use crate::model::*;
 impl Sema {
     /// Reads the definition of `class`, if it has one that is still unread.
     pub(crate) fn complete(&mut self, class: ScopeId) -> Outcome<()> {
-        if let Scope { since: Some(since), instantiated: false, body: Body::Complete, .. } =
-            self.scopes[class]
-            && since > self.present
+        if let Scope {
+            since: Some(since),
+            instantiated: false,
+            body: Body::Complete,
+            was_tested,
+            ..
+        } = self.scopes[class]
+            && (since > self.present || was_tested)
             && self.frame.probes
         {
             refuse!(NotModelled, "`{}` is tested before it is defined", self.scope_name(class));
@@ -45,6 +50,7 @@ impl Sema {
 
     /// Notes that a compiler needs the definition of `ty` by now, though it is read only when a symbol does.
     pub(crate) fn note_needed(&mut self, ty: Term) {
+        self.settle_inheritance(self.element(ty));
         if let Some(class) = self.class_of(self.element(ty))
             && let Scope { instance: Some(_), since: None, built_in: false, .. } =
                 self.scopes[class]

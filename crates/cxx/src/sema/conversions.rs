@@ -179,7 +179,8 @@ impl Sema {
         self.signature(from).zip(self.signature(to)).is_some_and(|(from, to)| {
             let (noexcept, no_return) =
                 (to.noexcept.and(from.noexcept), to.no_return && from.no_return);
-            Signature { noexcept, no_return, ..from.clone() } == *to
+            let marks = if to.marks.is_empty() { &to.marks } else { &from.marks }.clone();
+            Signature { noexcept, no_return, marks, ..from.clone() } == *to
         })
     }
 
@@ -228,7 +229,12 @@ impl Sema {
                 return Ok(None);
             }
             _ if self.only_gains_qualifiers(from, to) => Rank::Exact,
-            _ if self.is_extended(from) || self.is_extended(to) => return Err(untyped()),
+            _ if self.is_extended(from) || self.is_extended(to) => {
+                match self.is_number(from) && self.is_number(to) {
+                    true => Rank::Conversion,
+                    false => return Err(untyped()),
+                }
+            }
             (
                 _,
                 Form::Pointer(_) | Form::MemberPointer { .. } | Form::Builtin(Builtin::Nullptr),

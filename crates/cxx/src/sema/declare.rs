@@ -169,7 +169,10 @@ impl Sema {
         scope: ScopeId,
         function: &Function,
     ) -> Outcome<(ScopeId, FunctionName, Term)> {
-        let ty = self.canonical(function.ty.clone()?);
+        let mut ty = self.canonical(function.ty.clone()?);
+        if function.parameters.is_some() && self.mentions(ty, |it| matches!(it, Form::Call(..)))? {
+            ty = self.without_callees(ty)?;
+        }
         let Some(signature) = self.signature(ty).cloned() else {
             refuse!(Invalid, "expected a function")
         };
@@ -182,6 +185,7 @@ impl Sema {
             noexcept: None,
             convention: None,
             no_return: false,
+            marks: signature.marks.iter().filter(|it| &*it.1 != "noescape").cloned().collect(),
             ..signature
         }))?;
         Ok((scope, function.name.clone(), ty))
@@ -273,6 +277,17 @@ impl Sema {
         {
             self.model.functions[id].ty =
                 Ok(self.term(Form::Function(Signature { no_return: true, ..own }))?);
+        }
+        // An instance comes from the latest declaration, whose `const` a Microsoft symbol shows.
+        if let (Ok(own), Some(Ok(ty)), true) = (
+            self.function_signature(id),
+            later.parameters.as_ref().and(Some(&later.ty)),
+            self.settings.target.is_msvc(),
+        ) && let Some(Signature { params, .. }) = self.signature(*ty).cloned()
+            && !params.iter().any(|&it| matches!(self.form(it), Form::Decltype(_)))
+        {
+            self.model.functions[id].ty =
+                Ok(self.term(Form::Function(Signature { params, ..own }))?);
         }
         let function = &mut self.model.functions[id];
         function.kernel |= later.kernel;

@@ -63,7 +63,7 @@ impl Sema {
 
     pub(crate) fn cast_constant(&mut self, value: i128, ty: Term) -> Outcome<Constant> {
         let ty = self.unqualified(ty);
-        match self.integer_type(ty).and_then(|builtin| self.integer_range(builtin)) {
+        match self.range_of(ty) {
             Some(range) => Ok(Constant { ty, value: wrapped(value, range)? }),
             // What the type is stored as is not known, and no symbol will be made of it.
             None if self.only_compares
@@ -77,16 +77,22 @@ impl Sema {
 
     /// A `float` or a `double`. Wider types would round in another way.
     pub(crate) fn float(&mut self, ty: Term, value: f64) -> Outcome<Term> {
+        match self.unbounded_float(ty, value)? {
+            rounded if matches!(*self.form(rounded), Form::Float(_, bits) if f64::from_bits(bits).is_finite()) => {
+                Ok(rounded)
+            }
+            _ => Err(unevaluated()),
+        }
+    }
+
+    /// The same, where an infinity or a NaN is meant and no overflow.
+    pub(super) fn unbounded_float(&mut self, ty: Term, value: f64) -> Outcome<Term> {
         let value = match self.form(ty) {
-            Form::Builtin(Builtin::Float) => f64::from(value as f32),
-            Form::Builtin(Builtin::Double) => value,
+            Form::Builtin(Builtin::Float) if !value.is_nan() => f64::from(value as f32),
+            Form::Builtin(Builtin::Float | Builtin::Double) => value,
             _ => refuse!(NotModelled, "only `float` and `double` are evaluated"),
         };
-        if value.is_finite() {
-            self.term(Form::Float(ty, value.to_bits()))
-        } else {
-            Err(unevaluated())
-        }
+        self.term(Form::Float(ty, value.to_bits()))
     }
 
     /// A scalar value as one of type `ty`.
@@ -107,6 +113,9 @@ impl Sema {
             Form::Integer(_, value) if self.is_floating(ty) => self.float(ty, value as f64),
             Form::Integer(_, value) => {
                 self.cast_constant(value, ty).and_then(|it| self.constant(it))
+            }
+            Form::Float(_, bits) if !f64::from_bits(bits).is_finite() => {
+                self.unbounded_float(ty, f64::from_bits(bits))
             }
             Form::Float(_, bits) if self.is_floating(ty) => self.float(ty, f64::from_bits(bits)),
             Form::Float(_, bits) => match self.cast_constant(f64::from_bits(bits) as i128, ty)? {
@@ -151,7 +160,7 @@ impl Sema {
         let value = self.promoted_value(operand)?;
         match (operator, self.form(value).clone()) {
             ("+", _) => Ok(value),
-            ("-", Form::Float(ty, bits)) => self.float(ty, -f64::from_bits(bits)),
+            ("-", Form::Float(ty, bits)) => self.unbounded_float(ty, -f64::from_bits(bits)),
             ("-", Form::Integer(ty, value)) => self.result(self.promoted(ty)?, value.checked_neg()),
             ("~", Form::Integer(ty, value)) => self.result(self.promoted(ty)?, Some(!value)),
             _ => refuse!(Invalid, "`{operator}` does not take this operand"),
@@ -273,7 +282,7 @@ impl Sema {
             (Form::Address(_, x, _), Form::Address(_, y, _))
                 if x != y
                     && matches!(operator, "==" | "!=")
-                    && !self.variables[x].name.is_empty() =>
+                    && [x, y].iter().any(|&it| !self.variables[it].name.is_empty()) =>
             {
                 self.truth(operator == "!=")
             }

@@ -14,6 +14,19 @@ impl Sema {
         id: TemplateId,
         initializer: Initialization,
     ) -> Outcome<Term> {
+        let (alias, id) = match self.templates[id].kind {
+            TemplateKind::Alias(pattern) => match *self.form(pattern) {
+                Form::Applied(template, _) if let Form::Template(class) = *self.form(template) => {
+                    (Some((id, pattern)), class)
+                }
+                _ => refuse!(
+                    NotModelled,
+                    "the arguments of `{}` cannot be deduced",
+                    self.templates[id].name
+                ),
+            },
+            _ => (None, id),
+        };
         let Initialization { operand, is_direct } = initializer;
         let (args, is_list) = match self.form(operand) {
             Form::Braces(items) => (items.clone(), true),
@@ -55,6 +68,13 @@ impl Sema {
             Err(fault) if fault.is_doubt() => Some(fault),
             Err(fault) => return Err(fault),
         };
+        if let Some((alias, pattern)) = alias {
+            doubt.clone().map_or(Ok(()), Err)?;
+            guides = guides
+                .into_iter()
+                .map(|it| self.alias_guide(it, alias, pattern))
+                .collect::<Outcome<_>>()?;
+        }
         let rules = Rules { of_guides: true, allows_explicit: is_direct || is_list, ..Rules::CALL };
         let of_lists: Vec<_> = guides
             .iter()
@@ -107,6 +127,28 @@ impl Sema {
         self.model.functions.add(Function { parameters, provision, explicit, ..function })
     }
 
+    /// A guide of a class, for an alias that stands for `pattern`.
+    fn alias_guide(
+        &mut self,
+        guide: FunctionId,
+        alias: TemplateId,
+        pattern: Term,
+    ) -> Outcome<FunctionId> {
+        let Function { parameters, ty, .. } = self.functions[guide].clone();
+        let mut slots = alloc::vec![None; parameters.map_or(0, |it| it.len())];
+        let fits = self.unify(self.function_signature(guide)?.result, pattern, &mut slots)?;
+        let Template { name, parameters, .. } = self.templates[alias].clone();
+        let args: Option<Vec<_>> = slots.into_iter().collect();
+        let (Some(args), true) = (args, fits && !parameters.iter().any(Parameter::is_constrained))
+        else {
+            refuse!(NotModelled, "the arguments of `{name}` cannot be deduced");
+        };
+        let ty = Ok(self.substitute(ty?, &args)?);
+        let function =
+            Function { parameters: Some(parameters), ty, ..self.functions[guide].clone() };
+        Ok(self.model.functions.add(function))
+    }
+
     /// Those of the constructors or of an aggregate, and that of a copy. The class is read with its
     /// parameters unbound.
     fn implied_guides(&mut self, id: TemplateId, args: &[Term]) -> Outcome<Vec<FunctionId>> {
@@ -127,6 +169,14 @@ impl Sema {
         let own_class = &mut self.model.scopes[class];
         (own_class.body, own_class.instance) = (Body::Deferred(text), Some((id, outer)));
         self.complete(class)?;
+        if !self.scopes[class].open_bases.is_empty()
+            && self.scopes[class].names.iter().any(|it| {
+                matches!(self.own(class, it, Wanted::Any), Some(Meaning::Unread(_)))
+                    && !it.starts_with("operator ")
+            })
+        {
+            refuse!(NotModelled, "the members of `{name}` are not all known");
+        }
         let (template, outer) = (self.term(Form::Template(id))?, [own.clone()]);
         let result = self.term(Form::Applied(template, own.clone()))?;
         let copy = self.function(Signature::new(result, [result].into()))?;
@@ -233,7 +283,17 @@ impl Sema {
 
     /// The parameters of the guide of an aggregate. The braces of an array may be left out.
     fn member_parameters(&mut self, class: ScopeId, args: &[Term]) -> Outcome<Vec<Term>> {
-        let mut params = Vec::new();
+        let Scope { open_bases, bases, fields, .. } = &self.scopes[class];
+        let mut params = open_bases.clone();
+        match params.last() {
+            Some(&last) if bases.is_empty() && self.is_expansion(last) && fields.is_empty() => {
+                return Ok(params);
+            }
+            Some(&last) if !bases.is_empty() || self.is_expansion(last) => {
+                refuse!(NotModelled, "deduction from these bases is not supported")
+            }
+            _ => {}
+        }
         for (ty, _) in self.subobjects(class)? {
             let Some(&argument) = args.get(params.len()) else { break };
             match (self.form(ty).clone(), self.form(self.bare(argument))) {

@@ -97,7 +97,10 @@ impl Sema {
                     self.use_function(Some(class), by)?;
                     self.term(Form::Invoke(by, items)).map(Plan::Constructor)
                 }
-                _ => self.converted(operand, ty, false).map(Plan::Value),
+                // What a conversion function gives is copied, unless it is the very object.
+                _ => self.converted(operand, ty, false).and_then(|operand| {
+                    self.nested(|sema| sema.plan(ty, Initialization { operand, is_direct: true }))
+                }),
             };
         }
         let mut constructors = self.constructors(class)?;
@@ -442,12 +445,9 @@ impl Sema {
         }
         let (from, to) = (self.value_type(value)?, self.unqualified(to));
         let range = |sema: &Self, ty| sema.integer_type(ty).and_then(|it| sema.integer_range(it));
-        let is_held = self
-            .tag_of(from)
-            .and_then(|it| self.scopes[it].range)
-            .zip(self.integer_type(to))
-            .is_some_and(|((least, most), it)| self.holds(it, least) && self.holds(it, most));
-        if is_held || self.is_builtin(from, Builtin::Nullptr) {
+        let is_promoted = self.tag_of(from).is_some_and(|it| !self.scopes[it].scoped)
+            && self.promoted(from).is_ok_and(|it| self.is_builtin(to, it));
+        if is_promoted || self.is_builtin(from, Builtin::Nullptr) {
             return Ok(());
         }
         let width = self.bit_width(value)?.map_or(u32::MAX, |it| it as u32);

@@ -11,7 +11,23 @@ impl Sema {
         match (name.trim_start_matches("__builtin_"), args) {
             ("is_constant_evaluated", _) => self.builtin(Builtin::Bool),
             ("offsetof" | "strlen", _) => self.builtin(self.size_type()),
-            ("expect", _) => self.builtin(Builtin::Long),
+            ("expect" | "labs", _) => self.builtin(Builtin::Long),
+            ("abs", _) => self.builtin(Builtin::Int),
+            ("llabs", _) => self.builtin(Builtin::LongLong),
+            ("inf" | "huge_val" | "nan", _) => self.builtin(Builtin::Double),
+            ("inff" | "huge_valf" | "nanf", _) => self.builtin(Builtin::Float),
+            ("bswap16", _) => self.builtin(Builtin::UnsignedShort),
+            ("bswap32", _) => self.builtin(Builtin::UnsignedInt),
+            ("bswap64", _) => {
+                let target = self.settings.data_model();
+                let is_long =
+                    target.long_size() == 8 && target.system != crate::target::System::Darwin;
+                self.builtin(if is_long {
+                    Builtin::UnsignedLong
+                } else {
+                    Builtin::UnsignedLongLong
+                })
+            }
             // The parser makes the second of a literal whose value is not worked out.
             ("bit_cast" | "literal", &[ty, ..]) => Ok(self.unqualified(ty)),
             ("addressof", &[object]) => self.object_type(object).and_then(|ty| self.pointer(ty)),
@@ -34,8 +50,21 @@ impl Sema {
             ("addressof", &[object]) => {
                 return self.location_of(object).and_then(|it| self.address(ty, &it));
             }
-            ("offsetof", &[member]) if let Form::Variable(id) = *self.form(member) => {
-                self.offset_of(id)?.into()
+            ("offsetof", &[offset]) => return Ok(offset),
+            ("inf" | "inff" | "huge_val" | "huge_valf", []) => {
+                return self.unbounded_float(ty, f64::INFINITY);
+            }
+            ("nan" | "nanf", &[payload]) if matches!(self.form(payload), Form::String(_, units) if units.is_empty()) =>
+            {
+                return self.unbounded_float(ty, f64::from_bits(0x7ff8 << 48));
+            }
+            ("abs" | "labs" | "llabs", &[operand]) => {
+                self.evaluate(operand).and_then(|it| self.cast_constant(it.value, ty))?.value.abs()
+            }
+            ("bswap16" | "bswap32" | "bswap64", &[operand]) => {
+                ((self.evaluate(operand)?.value as u64).swap_bytes()
+                    >> (64 - 8 * self.size_of(ty)?))
+                .into()
             }
             ("strlen", &[text]) => {
                 let (mut location, mut length) =

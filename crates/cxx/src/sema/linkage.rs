@@ -176,7 +176,15 @@ impl Sema {
                 "the ABI tags of a namespace that is reopened from outside its inline namespace are not known"
             );
         }
-        let of_scopes = scopes.iter().flat_map(|&scope| &self.scopes[scope].abi_tags);
+        // A class that has an abbreviation shows no tags.
+        let has_abbreviation = |it: &Scope| {
+            it.parent.is_some_and(|it| self.is_std(it))
+                && matches!(it.name.as_deref(), Some("allocator" | "basic_string"))
+        };
+        let of_scopes = scopes
+            .iter()
+            .filter(|&&it| !has_abbreviation(&self.scopes[it]))
+            .flat_map(|&scope| &self.scopes[scope].abi_tags);
         let of_templates = applied.iter().flat_map(|&id| &self.templates[id].abi_tags);
         let of_entities = entities.iter().flat_map(|&entity| &self.linkage(entity).abi_tags);
         Ok(of_scopes.chain(of_templates).chain(of_entities).cloned().collect())

@@ -177,6 +177,21 @@ impl Sema {
             (unread @ Some(Meaning::Unread(_)), _) | (_, unread @ Some(Meaning::Unread(_))) => {
                 unread
             }
+            (Some(Meaning::Functions(friends)), other)
+            | (other, Some(Meaning::Functions(friends)))
+                if friends.unread.is_none()
+                    && friends.functions.iter().all(|&id| self.functions[id].hidden) =>
+            {
+                other
+            }
+            // Instances of one template that are both bases leave its name.
+            (Some(Meaning::Term(a)), Some(Meaning::Term(b)))
+                if let Some(template) = self.as_template(a)?
+                    && self.as_template(b)? == Some(template)
+                    && matches!(*self.form(template), Form::Template(id) if *self.templates[id].name == *name) =>
+            {
+                Some(Meaning::Term(template))
+            }
             _ => refuse!(NotModelled, "`{name}` is ambiguous"),
         })
     }
@@ -317,6 +332,19 @@ impl Sema {
             (Meaning::Unread(fault), _) => Err(fault.inherited()),
             (Meaning::Functions(overloads), args) => match &overloads.unread {
                 Some(fault) => Err(fault.inherited()),
+                None if let ("(conversion)", Some(&[ty])) = (name, args.as_deref()) => {
+                    let is_it =
+                        |&id: &FunctionId| self.functions[id].name == FunctionName::Conversion(ty);
+                    let named: Arc<[_]> =
+                        overloads.functions.iter().copied().filter(is_it).collect();
+                    if named.is_empty() || self.is_dependent(ty) {
+                        refuse!(
+                            NotModelled,
+                            "which conversion function this names is not worked out"
+                        );
+                    }
+                    self.term(Form::Functions(named, None))
+                }
                 None => {
                     self.spend(overloads.functions.len() / 16)?;
                     self.term(Form::Functions(overloads.functions[..].into(), args))

@@ -3,6 +3,7 @@
 
 mod access;
 mod addresses;
+mod allocations;
 mod arguments;
 mod calls;
 mod casts;
@@ -14,6 +15,7 @@ mod declare;
 mod deduce;
 mod dialects;
 mod evaluate;
+mod extended;
 mod frames;
 mod guides;
 mod initialization;
@@ -105,6 +107,10 @@ pub struct Sema {
     pub(crate) aligned_names: Map<Name, ()>,
     /// The operators that are declared outside the namespaces of their operands.
     stray_operators: Map<&'static str, ()>,
+    /// The names that the bodies of functions may declare in a namespace, with symbols of their own.
+    pub(crate) in_bodies: Map<(ScopeId, Name), ()>,
+    /// The types of the functions that were named and have a deduced result.
+    deduced_functions: Map<Term, ()>,
     /// The ABI tags that have been seen.
     pub(crate) tags: Map<Name, ()>,
     /// The `__restrict` pointers and computed bounds in template arguments, where that matters.
@@ -174,6 +180,8 @@ impl Sema {
             in_system_header: false,
             frame,
             aligned_names: Map::default(),
+            in_bodies: Map::default(),
+            deduced_functions: Map::default(),
             tags: Map::default(),
             stray_operators: Map::default(),
             in_arguments: Map::default(),
@@ -193,7 +201,7 @@ impl Sema {
     }
 
     /// All that an input can change.
-    pub(crate) fn stores(&mut self) -> [&mut dyn Rewind; 23] {
+    pub(crate) fn stores(&mut self) -> [&mut dyn Rewind; 25] {
         let Model { terms, scopes, templates, functions, variables, members, .. } = &mut self.model;
         [
             terms,
@@ -209,6 +217,8 @@ impl Sema {
             &mut self.overloads,
             &mut self.loaded,
             &mut self.aligned_names,
+            &mut self.in_bodies,
+            &mut self.deduced_functions,
             &mut self.tags,
             &mut self.stray_operators,
             &mut self.in_arguments,

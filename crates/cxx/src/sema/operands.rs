@@ -32,7 +32,7 @@ impl Sema {
     }
 
     /// The usual arithmetic conversions.
-    fn usual_type(&mut self, a: Builtin, b: Builtin) -> Outcome<Term> {
+    pub(super) fn usual_type(&mut self, a: Builtin, b: Builtin) -> Outcome<Term> {
         let floating = [Builtin::LongDouble, Builtin::Double, Builtin::Float]
             .into_iter()
             .find(|&it| it == a || it == b);
@@ -61,7 +61,10 @@ impl Sema {
 
     pub(super) fn unary_type(&mut self, operator: &str, operand: Term) -> Outcome<Term> {
         let ty = self.value_type(operand)?;
-        let number = if matches!(operator, "delete" | "throw") {
+        if self.is_extended(ty) && operator != "throw" || operator.starts_with("__") {
+            return self.extended_unary(operator, operand);
+        }
+        let number = if matches!(operator, "delete" | "delete[]" | "throw") {
             None
         } else {
             self.promoted_type(operand)?
@@ -76,7 +79,9 @@ impl Sema {
                 self.written_type(operator, operand)
             }
             ("++" | "--", ..) if self.has_stride(ty)? => self.written_type(operator, operand),
-            ("delete", ..) => self.check_deletion(ty).and_then(|()| self.builtin(Builtin::Void)),
+            ("delete" | "delete[]", ..) => {
+                self.check_deletion(operator, operand).and_then(|()| self.builtin(Builtin::Void))
+            }
             ("throw", ..) => {
                 self.check_throw(operand, ty).and_then(|()| self.builtin(Builtin::Void))
             }
@@ -115,6 +120,9 @@ impl Sema {
             _ => {}
         }
         let (a, b) = (self.value_type(left)?, self.value_type(right)?);
+        if self.is_extended(a) || self.is_extended(b) {
+            return self.extended_binary(operator, left, right);
+        }
         let numbers = [self.promoted_type(left)?, self.promoted_type(right)?];
         let [is_first_integer, is_second_integer] =
             numbers.map(|it| it.is_some_and(|it| self.integer_range(it).is_some()));

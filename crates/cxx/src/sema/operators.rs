@@ -47,7 +47,11 @@ impl Sema {
                 return self.invoked(&args).and_then(|it| self.resolved(it));
             }
             Form::Call(callee, args) => return self.resolved_call(callee, &args),
-            Form::Unary("()" | "noexcept" | "delete" | "throw", _) | Form::Binary(".*", ..) => {
+            Form::Unary(
+                "()" | "noexcept" | "delete" | "delete[]" | "throw" | "__real__" | "__imag__",
+                _,
+            )
+            | Form::Binary(".*", ..) => {
                 return Ok(expression);
             }
             Form::Unary("&", name) if self.is_member_name(name) => return Ok(expression),
@@ -162,8 +166,12 @@ impl Sema {
         {
             return Ok(None);
         }
+        // No built-in operator but a comparison takes an enumeration as it is, or a number for less than its promotion.
+        let beats_numbers =
+            !has_class && !is_comparison(operator) && !self.frame.probes && best.is_promoted();
         if has_rival
             && !best.is_exact()
+            && !beats_numbers
             && (!has_class || best.has_user_conversion() || self.frame.probes)
             && viable(
                 self.with_scalars(expression, operator, operands).and_then(|it| self.infer(it)),

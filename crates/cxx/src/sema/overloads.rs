@@ -70,6 +70,12 @@ impl Candidate {
         self.conversions.iter().flatten().all(|it| it.rank == Rank::Exact)
     }
 
+    /// Whether an argument is passed as it is, and none needs more than a promotion.
+    pub fn is_promoted(&self) -> bool {
+        let ranks = || self.conversions.iter().flatten().map(|it| it.rank);
+        ranks().min() == Some(Rank::Exact) && ranks().max() <= Some(Rank::Promotion)
+    }
+
     pub fn has_user_conversion(&self) -> bool {
         self.conversions.iter().flatten().any(|it| it.rank >= Rank::User)
     }

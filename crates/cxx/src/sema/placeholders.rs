@@ -149,6 +149,9 @@ impl Sema {
     /// The same, with what the function's own `noexcept` comes to.
     pub(super) fn exact_function_type(&mut self, id: FunctionId) -> Outcome<Term> {
         let ty = self.function_type(id)?;
+        if self.settings.target.is_msvc() && self.functions[id].ty != Ok(ty) {
+            self.deduced_functions.insert(self.canonical(ty), ());
+        }
         let (Some(condition @ Condition::Kept(_)), Some(signature)) = (
             self.functions[id].noexcept.clone(),
             self.signature(ty).filter(|it| it.noexcept.is_some()).cloned(),
@@ -157,6 +160,11 @@ impl Sema {
         };
         let noexcept = self.holds_for(id, &condition).and_then(|it| self.truth(it))?;
         self.function(Signature { noexcept: Some(noexcept), ..signature })
+    }
+
+    /// Whether a function of this type was named that has `auto` for its result.
+    pub fn was_deduced(&self, ty: Term) -> bool {
+        self.deduced_functions.get(&self.canonical(ty)).is_some()
     }
 
     /// An operand of `return`, as an rvalue if it names a local variable that may be moved from.

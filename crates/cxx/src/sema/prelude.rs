@@ -75,6 +75,9 @@ impl Sema {
             );
             return Err(fault.with_remedy(Remedy::Language));
         }
+        if name.contains("INT_FAST") && !self.spelling().has_clang_types {
+            return Ok(None);
+        }
         if name == "std"
             && let Library::Llvm(version) = self.library
         {

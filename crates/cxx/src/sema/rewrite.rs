@@ -21,6 +21,8 @@ pub(super) enum Rule<'a> {
     Select(usize),
     /// Each name loses its spelling.
     Unspell,
+    /// Each dependent call of a plain name forgets what that name has found.
+    Unresolve,
     /// Each alias outside an expression loses the arguments that it drops.
     Unguard,
     /// Each `decltype` that waits only for the values of parameters becomes its type.
@@ -147,8 +149,7 @@ impl<'a> Rewriter<'a> {
             (Form::Spelled { meaning, global, levels }, Rule::Unspell)
                 if matches!(self.sema.form(meaning), Form::Functions(..) | Form::Applied(..))
                     && self.sema.concept_of(meaning).is_none()
-                    && self.sema.settings.compiler.spelling().dependent_names
-                        == DependentNames::AsWritten =>
+                    && self.sema.spelling().dependent_names == DependentNames::AsWritten =>
             {
                 let (meaning, is_qualified) = (self.term(meaning)?, levels.len() > 1);
                 let levels = [meaning, meaning][..2 * usize::from(is_qualified)].into();
@@ -160,6 +161,14 @@ impl<'a> Rewriter<'a> {
             (Form::Spelled { .. }, Rule::Unspell) => Ok(term),
             (Form::Spelled { meaning, .. }, Rule::Bind(_)) if self.sema.is_postponed(meaning) => {
                 Ok(meaning)
+            }
+            (Form::Call(callee, args), Rule::Unresolve)
+                if let Form::Spelled { meaning, global: false, ref levels } =
+                    *self.sema.form(callee)
+                    && let (Form::Functions(..), &[name]) =
+                        (self.sema.form(meaning), &levels[..]) =>
+            {
+                self.list(&args).and_then(|args| self.sema.term(Form::Call(name, args)))
             }
             (Form::Guarded(meaning, _), Rule::Unguard) => self.term(meaning),
             (form, Rule::Unguard)

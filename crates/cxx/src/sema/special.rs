@@ -186,9 +186,17 @@ impl Sema {
             if self.is_incomplete(class) { Vec::new() } else { self.known_hierarchy(class)? }
         {
             let mut own = self.functions_in(self.own(scope, "(conversion)", Wanted::Any))?;
-            own.retain(|&id| {
-                !all.iter().any(|&other| self.functions[other].name == self.functions[id].name)
-            });
+            own.retain(|id| !all.contains(id));
+            for &other in &all {
+                // Only a derived class hides a conversion to the same type.
+                let Function { scope: heir, ref name, .. } = self.functions[other];
+                let name = name.clone();
+                if own.iter().any(|&id| self.functions[id].name == name)
+                    && self.derives(heir, scope)?
+                {
+                    own.retain(|&id| self.functions[id].name != name);
+                }
+            }
             all.extend(own);
         }
         Ok(all)

@@ -46,6 +46,11 @@ impl Sema {
         Rewriter::new(self, Rule::Unspell).term(term)
     }
 
+    /// `term` with the bare name for the functions that a dependent call has seen so far.
+    pub(super) fn without_callees(&mut self, term: Term) -> Outcome<Term> {
+        Rewriter::new(self, Rule::Unresolve).term(term)
+    }
+
     /// A type with no trace of the arguments that its aliases drop.
     pub fn without_guards(&mut self, ty: Term) -> Outcome<Term> {
         Rewriter::new(self, Rule::Unguard).term(ty)
@@ -120,7 +125,7 @@ impl Sema {
         for index in 0..first.len() {
             let rule = Rule::Select(index);
             let element = Rewriter::new(self, rule).term(pattern)?;
-            let is_open = self.terms[element].unexpanded;
+            let is_open = bound.iter().any(|items| self.is_expansion(items[index]));
             output.push(if is_open { self.term(Form::Expansion(element))? } else { element });
         }
         Ok(())

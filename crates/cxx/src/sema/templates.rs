@@ -156,8 +156,10 @@ impl Sema {
                     .unread
                     .as_ref()
                     .map_or(Ok(()), |fault| Err(fault.inherited()))?;
+                let (pattern, args) =
+                    self.partial_variable(id, args)?.unwrap_or((pattern, args.clone()));
                 let mut variable = Variable { instance, ..self.variables[pattern].clone() };
-                variable.ty = variable.ty.map(|ty| self.substitute(ty, args)).transpose()?;
+                variable.ty = variable.ty.map(|ty| self.substitute(ty, &args)).transpose()?;
                 let variable = self.model.variables.add(variable);
                 return self.term(Form::Variable(variable));
             }
@@ -175,6 +177,40 @@ impl Sema {
         (scope.key, scope.assumed, scope.instance, scope.abi_tags) =
             (key, key.is_none(), instance, abi_tags);
         self.term(Form::Tag(class))
+    }
+
+    /// The partial specialization that gives an instance of a variable template its type, and its arguments.
+    fn partial_variable(
+        &mut self,
+        id: TemplateId,
+        args: &List,
+    ) -> Outcome<Option<(VariableId, List)>> {
+        if self.templates[id].partial_variables.is_empty() {
+            return Ok(None);
+        }
+        let Some(text) = self.definition_for(id, args)? else { return Ok(None) };
+        let is_it = |own: &Deferred| {
+            own.at == text.at && alloc::sync::Arc::ptr_eq(&own.tokens, &text.tokens)
+        };
+        let variable =
+            self.templates[id].partial_variables.iter().find(|it| is_it(&it.0)).map(|it| it.1);
+        Ok(variable.zip(self.scopes[text.scope].binds.clone().map(|it| it.1)))
+    }
+
+    /// The parameters that `T... values` stands for once `T` is known, or else `parameter` itself.
+    pub fn expanded(&mut self, parameter: &Parameter) -> Outcome<Vec<Parameter>> {
+        let mut types = Vec::new();
+        match parameter.kind {
+            ParameterKind::Value(ty) if self.terms[ty].unexpanded => self.expand(ty, &mut types)?,
+            _ => return Ok(Vec::from([parameter.clone()])),
+        }
+        if types.iter().any(|&it| self.is_expansion(it)) {
+            return Ok(Vec::from([parameter.clone()]));
+        }
+        Ok(types
+            .into_iter()
+            .map(|ty| Parameter::new(None, ParameterKind::Value(ty), false))
+            .collect())
     }
 
     fn built_in(&mut self, id: TemplateId, args: &[Term]) -> Outcome<Term> {
@@ -304,6 +340,22 @@ impl Sema {
             }
         };
         match self.form(argument).clone() {
+            Form::Pack(items)
+                if parameter.pack
+                    && !self.any_dependent(&items)
+                    && let each = self.expanded(parameter)?
+                    && each.iter().all(|it| !it.pack) =>
+            {
+                if each.len() != items.len() {
+                    refuse!(
+                        NotModelled,
+                        "these arguments of `{template}` are not matched with its packs"
+                    );
+                }
+                let fit = |(own, &item)| self.fit(template, own, Some(item), earlier);
+                let items = each.iter().zip(items.iter()).map(fit).collect::<Outcome<_>>()?;
+                self.term(Form::Pack(items))
+            }
             Form::Pack(items) if parameter.pack => {
                 self.spend(items.len())?;
                 let items =
@@ -331,6 +383,17 @@ impl Sema {
                     && !self.takes_like(id, wanted)
                 {
                     refuse!(Invalid, "`{}` has other template parameters", self.templates[id].name);
+                }
+                if let Some(&Form::Template(id)) = template.map(|it| self.form(it))
+                    && self.frame.probes
+                    && wanted.iter().zip(self.templates[id].parameters.iter()).any(|(a, b)| {
+                        a.is_constrained() && b.is_constrained() && a.constraint != b.constraint
+                    })
+                {
+                    refuse!(
+                        NotModelled,
+                        "the constraints of a template template parameter are not compared"
+                    );
                 }
                 Ok(template)
             }

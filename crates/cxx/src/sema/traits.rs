@@ -107,6 +107,10 @@ impl Sema {
                     _ => false,
                 })
             }
+            (
+                "__reference_constructs_from_temporary" | "__reference_converts_from_temporary",
+                &[to, from],
+            ) => Some(self.binds_temporary(to, from, word.contains("constructs"))?),
             (_, &[ty]) if let Some(answer) = self.category(word, ty)? => Some(answer),
             (_, &[ty]) if let Some(answer) = self.property(word, ty)? => Some(answer),
             _ => self.operation(word, &args)?,
@@ -199,6 +203,7 @@ impl Sema {
             ("abstract", _) => of_class(Self::is_abstract)?,
             ("__has_virtual_destructor", _) => of_class(Self::has_virtual_destructor)?,
             ("__has_trivial_destructor", Some(class)) => self.has_trivial_destructor(class)?,
+            ("__has_unique_object_representations", _) => self.has_unique_values(ty)?,
             ("aggregate", _) => of_class(Self::is_aggregate)? || element != ty,
             ("pod" | "trivial" | "trivially_copyable" | "standard_layout", None) => {
                 self.is_scalar(element)
@@ -222,11 +227,18 @@ impl Sema {
             else {
                 continue;
             };
-            if self.functions[id].requires.is_some() {
-                refuse!(
-                    NotModelled,
-                    "whether a class with constrained members is trivial is not worked out"
-                );
+            let mut alike = self.own_specials(class)?;
+            alike.retain(|&it| self.special(it) == Some(kind));
+            if alike.iter().any(|&it| self.functions[it].requires.is_some()) {
+                let ty = self.functions[id].ty.clone()?;
+                alike.retain(|&it| {
+                    self.functions[it].ty.as_ref().is_ok_and(|&own| self.same_parameters(own, ty))
+                });
+                if !self.is_satisfied(id)?
+                    || self.most_constrained(&alike)?.is_some_and(|it| it != id)
+                {
+                    continue;
+                }
             }
             if self.functions[id].provision == Provision::User && !self.functions[id].deleted {
                 return Ok(false);
@@ -314,6 +326,25 @@ impl Sema {
             }
         }
         Ok(true)
+    }
+
+    /// Whether a reference of type `to` can be made from a `from`, and is then bound to a temporary.
+    fn binds_temporary(&mut self, to: Term, from: Term, is_direct: bool) -> Outcome<bool> {
+        if !self.is_reference(to)
+            || self.signature(self.referent(from)).is_some()
+                && self.signature(self.referent(to)).is_some()
+        {
+            return Ok(false);
+        }
+        let operand = self.result_type(from).and_then(|ty| self.operand(ty))?;
+        let bound = self.in_frame(self.neutral(), |sema| {
+            sema.check_initialization(to, Initialization { operand, is_direct })?;
+            sema.converted(operand, to, is_direct).and_then(|it| sema.type_of(it))
+        });
+        let Some(own) = viable(bound)? else { return Ok(false) };
+        let (source, target) = (self.referent(own), self.referent(to));
+        Ok(!self.is_reference(own)
+            || !self.is_related(source, target)? && !self.only_gains_qualifiers(source, target))
     }
 
     /// A place that is no friend of anything.

@@ -126,6 +126,7 @@ impl Sema {
                 self.use_named(function)?;
                 self.exact_function_type(function).and_then(|ty| self.lvalue(ty))
             }
+            Form::Access { .. } if let Some(ty) = self.swizzle_type(expression)? => Ok(ty),
             Form::Access { object, arrow, name, args } => {
                 match self.accessed(object, arrow, &name, args)? {
                     (object, member)
@@ -204,6 +205,29 @@ impl Sema {
         Ok((object, self.member_term(class, name.clone(), args, Sort::Value)?))
     }
 
+    /// The `base` of an object, which a name that starts with `word` has led to from outside the object's class.
+    pub(crate) fn as_base(
+        &mut self,
+        object: Term,
+        arrow: bool,
+        (word, base): (&str, ScopeId),
+    ) -> Outcome<Term> {
+        let object = if arrow { self.pointee_object(object)? } else { object };
+        let (own, ty) = (self.type_of(object)?, self.term(Form::Tag(base))?);
+        let class = self.class_of(self.referent(own)).ok_or_else(untyped)?;
+        if self.member(class, word, Wanted::Scope)?.is_some_and(|it| it != Meaning::Term(ty))
+            || !self.derives(class, base)?
+        {
+            return Err(untyped());
+        }
+        let ty = self.qualified(ty, self.qualifiers(self.referent(own)))?;
+        let ty = self.reference(
+            ty,
+            if self.is_lvalue(own) { Reference::Lvalue } else { Reference::Rvalue },
+        )?;
+        self.term(Form::Cast(Cast::Static, ty, [object].into()))
+    }
+
     fn field_type(&mut self, object: Term, id: VariableId) -> Outcome<Term> {
         let (whole, ty) = (self.type_of(object)?, self.variable_type(id)?);
         let is_mutable = self.field(id).is_some_and(|field| field.is_mutable);
@@ -216,6 +240,13 @@ impl Sema {
 
     /// The data member that an expression names, if it names one.
     pub(super) fn named_field(&mut self, expression: Term) -> Outcome<Option<VariableId>> {
+        Ok(self.named_variable(expression)?.filter(|&id| self.variables[id].field))
+    }
+
+    pub(super) fn named_variable(&mut self, expression: Term) -> Outcome<Option<VariableId>> {
+        if self.swizzle_type(self.bare(expression))?.is_some() {
+            return Ok(None);
+        }
         let member = match self.form(self.bare(expression)).clone() {
             Form::Access { object, arrow, name, args } => {
                 self.accessed(object, arrow, &name, args)?.1
@@ -223,7 +254,7 @@ impl Sema {
             _ => self.bare(expression),
         };
         Ok(match *self.form(member) {
-            Form::Variable(id) => self.variables[id].field.then_some(id),
+            Form::Variable(id) => Some(id),
             _ => None,
         })
     }
@@ -286,9 +317,19 @@ impl Sema {
             return known.map_or_else(|| self.term(Form::Decltype(expression)), Ok);
         }
         let named = match self.form(self.unspelled(expression)).clone() {
+            Form::Access { .. } if let Some(ty) = self.swizzle_type(expression)? => return Ok(ty),
             Form::Access { object, arrow, name, args } => {
-                self.type_of(expression)?;
-                self.accessed(object, arrow, &name, args)?.1
+                let (own, (_, member)) =
+                    (self.type_of(expression)?, self.accessed(object, arrow, &name, args)?);
+                // The name of a structured binding has the qualifiers of the whole.
+                if let (&Form::Variable(whole), &Form::Variable(id)) =
+                    (self.form(object), self.form(member))
+                    && !self.variables[whole].bindings.is_empty()
+                    && !self.variable_type(id).map(|ty| self.is_reference(ty))?
+                {
+                    return Ok(self.referent(own));
+                }
+                member
             }
             _ => self.unspelled(expression),
         };

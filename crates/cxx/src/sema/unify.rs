@@ -84,6 +84,12 @@ impl Sema {
                 && self.unify_bound(bound, length, slots)?
                 && self.unify(a, b, slots)?),
             (Form::Function(a), Form::Function(b)) => {
+                if a.marks != b.marks {
+                    refuse!(
+                        NotModelled,
+                        "deduction from a function with `noescape` is not supported"
+                    );
+                }
                 let throws = self.integer(Builtin::Bool, 0)?;
                 Ok(self.unify_lists(&a.params, &b.params, slots)?
                     && self.unify(a.result, b.result, slots)?

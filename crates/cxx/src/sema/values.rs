@@ -474,12 +474,11 @@ impl Sema {
         let ty = match self.sort(operand) {
             Sort::Type => operand,
             _ if measure != Measure::Size
-                && matches!(
-                    self.form(self.bare(operand)),
-                    Form::Variable(_) | Form::Access { .. }
-                ) =>
+                && let Some(id) = self.named_variable(operand)? =>
             {
-                refuse!(NotModelled, "the alignment of a variable is not worked out")
+                return self
+                    .alignment_of(id)
+                    .and_then(|it| self.integer(self.size_type(), it.into()));
             }
             _ if self.frame.probes && self.bit_width(operand)?.is_some() => {
                 refuse!(Invalid, "a bit-field has no size")

@@ -36,12 +36,12 @@ impl Sema {
         gap.map_or(Ok(false), Err)
     }
 
-    fn has_same_slot(&self, a: FunctionId, b: FunctionId) -> bool {
+    pub(super) fn has_same_slot(&self, a: FunctionId, b: FunctionId) -> bool {
         let (a, b) = (&self.functions[a], &self.functions[b]);
         a.name == b.name && matches!((&a.ty, &b.ty), (&Ok(a), &Ok(b)) if self.same_parameters(a, b))
     }
 
-    fn own_functions(&self, class: ScopeId) -> impl Iterator<Item = FunctionId> + '_ {
+    pub(super) fn own_functions(&self, class: ScopeId) -> impl Iterator<Item = FunctionId> + '_ {
         self.scopes[class]
             .entities
             .iter()
@@ -54,7 +54,7 @@ impl Sema {
     }
 
     /// `class` and its bases, if all their fields and virtual functions are known.
-    fn regular_hierarchy(&mut self, class: ScopeId) -> Outcome<Vec<ScopeId>> {
+    pub(super) fn regular_hierarchy(&mut self, class: ScopeId) -> Outcome<Vec<ScopeId>> {
         let classes = self.known_bases(class)?;
         match classes.iter().find(|&&it| self.scopes[it].irregular) {
             Some(&class) => refuse!(
@@ -134,19 +134,5 @@ impl Sema {
             }
         }
         Ok(true)
-    }
-
-    /// Whether `class` has virtual functions, if each of its bases starts where it does. Such is
-    /// the single inheritance for which MSVC's pointers to members are one word.
-    pub fn polymorphism_if_single(&mut self, class: ScopeId) -> Outcome<Option<bool>> {
-        let classes = self.known_hierarchy(class)?;
-        let is_virtual = |&entity: &Entity| matches!(entity, Entity::Function(id) if self.functions[id].is_virtual);
-        let is_polymorphic = |&class: &ScopeId| self.scopes[class].entities.iter().any(is_virtual);
-        let is_chain = classes.iter().all(|&class| {
-            matches!(self.scopes[class].bases[..], [] | [Base { is_virtual: false, .. }])
-        });
-        let (any, at_root) =
-            (classes.iter().any(is_polymorphic), classes.last().is_some_and(is_polymorphic));
-        Ok((is_chain && any == at_root).then_some(any))
     }
 }

@@ -98,6 +98,8 @@ impl Convention {
     pub const STDCALL: Self = Self(b'G');
     pub const FASTCALL: Self = Self(b'I');
     pub const VECTORCALL: Self = Self(b'Q');
+    pub const SWIFT: Self = Self(b'S');
+    pub const PRESERVE_MOST: Self = Self(b'U');
 
     #[inline]
     pub fn from_code(code: u8) -> Option<Self> {

@@ -136,6 +136,15 @@ impl Builder {
         at
     }
 
+    /// One that is wider than its type is aligned as the widest integer that fits in it.
+    fn wide_bit_field(&mut self, width: u64, alignment: u64, parts: &Parts) -> u64 {
+        let at = if parts.is_union { 0 } else { self.end.next_multiple_of(8 * alignment) };
+        self.end = self.end.max(at + width);
+        self.size = self.size.max(self.data_size());
+        self.alignment = self.alignment.max(alignment);
+        at
+    }
+
     /// On MinGW a run of bit-fields takes whole objects of their type.
     fn microsoft_bit_field(&mut self, member: &Member, width: u64, parts: &Parts) -> u64 {
         let size = member.layout.size;
@@ -222,6 +231,11 @@ impl Sema {
                 }
                 Some(width) if target.system == System::MinGw => {
                     builder.microsoft_bit_field(member, width, parts)
+                }
+                Some(width) if width > 8 * member.layout.size => {
+                    let fitting = [Builtin::Char, Builtin::Short, Builtin::Int, Builtin::LongLong]
+                        [(width / 8).ilog2() as usize];
+                    builder.wide_bit_field(width, self.builtin_layout(fitting)?.alignment, parts)
                 }
                 Some(width) => {
                     builder.bit_field(member, width, parts, is_packed, target.is_arm_linux())

@@ -1,5 +1,6 @@
 //! `sizeof`, `alignof` and the offsets of members.
 
+mod inheritance;
 mod itanium;
 mod msvc;
 
@@ -114,7 +115,12 @@ impl Sema {
         let target = self.settings.target;
         match *self.form(ty) {
             Form::Builtin(builtin) => self.builtin_layout(builtin),
-            Form::Pointer(_) if !target.is_gpu() => self.builtin_layout(Builtin::Nullptr),
+            Form::Pointer(to)
+                if !target.is_gpu()
+                    && !matches!(self.qualifiers(to).space, Some(AddressSpace::Sized { .. })) =>
+            {
+                self.builtin_layout(Builtin::Nullptr)
+            }
             Form::MemberPointer { class, member } => self.member_pointer_layout(class, member),
             Form::BitInt { bits: bits @ ..=32, .. } => {
                 Ok(Layout::natural(u64::from(bits).div_ceil(8).next_power_of_two()))
@@ -130,8 +136,14 @@ impl Sema {
                     alignment,
                 })
             }
+            Form::BitInt { bits, .. } if target.arch == Arch::Aarch64 && target.is_linux() => {
+                Ok(Layout { size: u64::from(bits).div_ceil(8).next_multiple_of(16), alignment: 16 })
+            }
             Form::Atomic(inner) => match self.size_of(inner)? {
-                size @ (1 | 2 | 4 | 8) => Ok(Layout::natural(size)),
+                size @ 1..=8 => Ok(Layout::natural(size.next_power_of_two())),
+                9..=16 if matches!(target.arch, Arch::X86_64 | Arch::Aarch64) => {
+                    Ok(Layout::natural(16))
+                }
                 _ => Err(unknown()),
             },
             Form::Reference(referent, _) => self.layout(referent),
@@ -150,16 +162,18 @@ impl Sema {
             }
             Form::Vector(element, count, _) => {
                 let size = times(self.layout(element)?, u64::from(count).next_power_of_two())?;
-                if size > 16 && !target.is_gpu() {
+                let goes_by_options = !self.spelling().has_clang_types
+                    || (target.arch, target.system) == (Arch::X86_64, System::Darwin);
+                if size > 16 && goes_by_options {
                     refuse!(
                         NotModelled,
                         "the alignment of this vector depends on compiler options"
                     );
                 }
-                let most = if (target.arch, target.system) == (Arch::Arm, System::Linux) {
-                    8
-                } else {
-                    size
+                let most = match (target.arch, target.system) {
+                    (Arch::Arm, System::Linux) => 8,
+                    (Arch::Aarch64, _) => 16,
+                    _ => size,
                 };
                 Ok(Layout { size, alignment: size.min(most) })
             }
@@ -220,15 +234,62 @@ impl Sema {
                 "a pointer to a member has one size on this host and another on the device"
             );
         }
-        match self.tag_of(class) {
-            Some(class)
-                if self.scopes[class].packing != Packing::Unknown
-                    && self.polymorphism_if_single(class)?.is_some() =>
-            {
-                Ok(Layout::natural(if is_function { word } else { 4 }))
-            }
-            _ => Err(unknown()),
+        self.microsoft_member_pointer(class, is_function)
+    }
+
+    /// The alignment of a variable or a member, which may not be that of its type.
+    pub(super) fn alignment_of(&mut self, id: VariableId) -> Outcome<u64> {
+        let ty = self.variable_type(id)?;
+        if self.is_reference(ty) || !self.spelling().has_clang_types {
+            refuse!(NotModelled, "the alignment of this variable is not worked out");
         }
+        let natural = self.measure(Measure::PreferredAlignment, ty)?;
+        let Some(field) = self.field(id).cloned() else {
+            let asked = self.greatest_alignment(&self.variables[id].alignments.clone())?;
+            return Ok(if asked == 0 { natural } else { asked });
+        };
+        let (Variable { scope, position, .. }, asked) =
+            (self.variables[id].clone(), self.greatest_alignment(&field.alignments)?);
+        let record = self.record(scope)?;
+        let own = if field.is_packed || self.scopes[scope].is_packed {
+            asked.max(1)
+        } else {
+            asked.max(natural)
+        };
+        let by_place =
+            1 << ((record.offsets[position] / 8) | record.whole.alignment).trailing_zeros();
+        Ok(own.min(by_place))
+    }
+
+    /// The bits that the values of a type are made of, unless two of them can be equal.
+    pub(super) fn value_bits(&mut self, ty: Term) -> Outcome<Option<u64>> {
+        let class = match self.form(self.unqualified(self.element(ty))).clone() {
+            Form::Pointer(_) => None,
+            _ if self.integer_type(self.element(ty)).is_some() => None,
+            _ if self.is_floating(self.element(ty)) || self.is_reference(ty) => return Ok(None),
+            Form::Tag(class) if self.element(ty) == ty => Some(class),
+            Form::Tag(_) if !self.has_unique_values(self.element(ty))? => return Ok(None),
+            Form::Tag(_) => None,
+            _ => return Err(unknown()),
+        };
+        let Some(class) = class else { return self.size_of(ty).map(|it| Some(8 * it)) };
+        if self.is_union(class)
+            || self.scopes[class].fields.iter().any(|it| it.overlaps || self.is_reference(it.ty))
+        {
+            return Err(unknown());
+        }
+        let mut sum = 0;
+        for (part, field) in self.subobjects(class)? {
+            let Some(bits) = self.nested(|sema| sema.value_bits(part))? else { return Ok(None) };
+            sum += field.and_then(|it| it.width).transpose()?.map_or(bits, |width| width.min(bits));
+        }
+        Ok(Some(sum))
+    }
+
+    pub(super) fn has_unique_values(&mut self, ty: Term) -> Outcome<bool> {
+        let ty = self.element(ty);
+        Ok(self.property("trivially_copyable", ty)? == Some(true)
+            && self.value_bits(ty)? == Some(8 * self.size_of(ty)?))
     }
 
     /// Where a data member is in its class.
@@ -314,7 +375,10 @@ impl Sema {
             _ => self.layout(field.ty)?,
         };
         let width = field.width.clone().transpose()?;
-        if field.has_aligned_type || width.is_some_and(|width| width > 8 * layout.size) {
+        let is_plain = !self.settings.target.is_windows() && self.spelling().has_clang_types;
+        if field.has_aligned_type
+            || width.is_some_and(|width| width > 8 * layout.size && !(is_plain && width < 128))
+        {
             return Err(unknown());
         }
         let record = self

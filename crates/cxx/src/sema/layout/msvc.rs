@@ -108,7 +108,13 @@ impl Sema {
             previous = Some(record.msvc);
         }
         let mut offsets = Vec::new();
-        for member in &parts.members {
+        let overlapping = parts
+            .members
+            .iter()
+            .any(|it| it.field.overlaps)
+            .then(|| self.overlapping_offsets(parts))
+            .transpose()?;
+        for (position, member) in parts.members.iter().enumerate() {
             if member.width.is_some() && member.alignment != 0 {
                 return Err(unknown());
             }
@@ -116,11 +122,14 @@ impl Sema {
                 .record
                 .as_ref()
                 .is_some_and(|(own, _)| !self.scopes[*own].alignments.is_empty());
+            let end = builder.size;
+            builder.size = overlapping.as_ref().map_or(end, |it| it[position]);
             offsets.push(builder.field(
                 member,
                 parts.is_union,
                 if is_aligned { member.layout.alignment } else { 0 },
             ));
+            builder.size = builder.size.max(end);
         }
 
         let mut virtual_bases = Vec::new();
@@ -152,10 +161,8 @@ impl Sema {
         let required =
             records.iter().fold(builder.own.required, |most, it| most.max(it.msvc.required));
         for (&base, record) in virtual_bases.iter().zip(&records) {
-            if self.is_polymorphic(base)? && self.may_need_displacement(class)? {
-                return Err(unknown());
-            }
             if previous.is_some_and(|it| it.ends_empty) && record.msvc.starts_empty && !folds_empty
+                || self.has_displacement(class, base)?
             {
                 let alignment = most.min(4).max(required);
                 (builder.size, builder.alignment) = (
@@ -188,6 +195,38 @@ impl Sema {
         })
     }
 
+    /// The offsets of the members of a plain class, some of which are `[[msvc::no_unique_address]]`.
+    fn overlapping_offsets(&mut self, parts: &Parts) -> Outcome<Vec<u64>> {
+        let is_simple = |member: &Member| {
+            member.width.is_none()
+                && member.alignment == 0
+                && member.record.as_ref().is_none_or(|&(class, _)| {
+                    let Scope { bases, fields, .. } = &self.scopes[class];
+                    bases.is_empty() && fields.is_empty() && member.layout.size == 1
+                })
+        };
+        let is_plain =
+            parts.bases.is_empty() && parts.most.is_none() && !parts.is_packed && !parts.is_union;
+        if !is_plain
+            || !parts.members.iter().all(is_simple)
+            || self.is_polymorphic(parts.class)?
+            || self.is_empty(parts.class)?
+        {
+            return Err(unknown());
+        }
+        let (mut offsets, mut taken, mut end) = (Vec::new(), hashbrown::HashSet::new(), 0u64);
+        for Member { layout, record, field, .. } in &parts.members {
+            let mut at = if field.overlaps { 0 } else { end.next_multiple_of(layout.alignment) };
+            while record.as_ref().is_some_and(|it| !taken.insert((it.0, at))) {
+                self.spend(1)?;
+                at += 1;
+            }
+            end = if field.overlaps { end } else { at + layout.size };
+            offsets.push(at);
+        }
+        Ok(offsets)
+    }
+
     /// Whether `class` has a virtual function that overrides none.
     fn adds_virtual_function(&mut self, class: ScopeId) -> Outcome<bool> {
         for id in self.virtual_functions(class) {
@@ -198,22 +237,34 @@ impl Sema {
         Ok(false)
     }
 
-    /// Whether a virtual base may have a `vtordisp` before it, which a constructor's calls need.
-    fn may_need_displacement(&mut self, class: ScopeId) -> Outcome<bool> {
-        for class in self.hierarchy(class)? {
+    /// Whether the virtual base `base` has a `vtordisp` before it. It does if a class with a constructor
+    /// or a destructor of its own overrides a function that starts there.
+    fn has_displacement(&mut self, class: ScopeId, base: ScopeId) -> Outcome<bool> {
+        let mut first = Vec::new();
+        for part in self.hierarchy(base)? {
+            for id in self.virtual_functions(part) {
+                if self.path_to_base(base, part)?.is_some() && !self.overrides(id)? {
+                    first.push(id);
+                }
+            }
+        }
+        for heir in self.hierarchy(class)? {
+            let mut shared = Vec::new();
+            self.virtual_bases(heir, true, &mut shared)?;
             let is_written = |&id: &FunctionId| {
                 self.functions[id].provision != Provision::Implicit
                     && self.functions[id].name != FunctionName::Operator("=")
             };
-            if self.own_specials(class)?.iter().any(is_written) && self.has_virtual_base(class)? {
-                for entity in self.scopes[class].entities.clone() {
-                    if let Entity::Function(id) = entity
-                        && self.functions[id].name != FunctionName::Destructor
-                        && self.overrides(id)?
-                    {
-                        return Ok(true);
-                    }
-                }
+            let overrides = |id: FunctionId| {
+                !self.functions[id].is_pure
+                    && self.functions[id].name != FunctionName::Destructor
+                    && first.iter().any(|&it| self.has_same_slot(id, it))
+            };
+            if shared.contains(&base)
+                && self.own_specials(heir)?.iter().any(is_written)
+                && self.own_functions(heir).any(overrides)
+            {
+                return Ok(true);
             }
         }
         Ok(false)

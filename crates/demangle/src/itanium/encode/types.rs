@@ -10,6 +10,7 @@ impl Emitter<'_> {
             Node::Builtin(builtin) => self.push(builtin.code()),
             Node::Std(abbreviation) => self.push(abbreviation.code()),
             Node::Unslotted(inner) => self.deeper(id, |e| e.spell_type(inner)),
+            Node::Placeholder { .. } => self.deeper(id, |e| e.spell_type(id)),
             Node::Annotated { parameter, attribute } => self.deeper(id, |e| {
                 e.ty(parameter);
                 e.coded("U", attribute, Self::unqualified_name);

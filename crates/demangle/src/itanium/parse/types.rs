@@ -79,7 +79,7 @@ impl<'a> Parser<'a> {
             [b'D', b'v', ..] => self.vector_type(input)?,
             [b'M', ..] => self.member_pointer_type(input)?,
             [b'U', b'0'..=b'9', ..] => return self.vendor_qualified_type(input),
-            [b'D', b'a' | b'c', ..] => return self.deduced_type(input),
+            [b'D', b'a' | b'c' | b'k' | b'K', ..] => return self.deduced_type(input),
             [b'D', b'y', ..] => self.pack_index(input)?,
             [b'_', ..] => self.substituted_type(input)?,
             [b'U' | b'W' | b'L', ..] => self.unscoped_name(input)?,
@@ -114,10 +114,18 @@ impl<'a> Parser<'a> {
         self.make("reference-type", input, (rest, reference))
     }
 
-    /// `"Da" | "Dc"`, with the slot that Apple's clang gives it.
+    /// `"Da" | "Dc" | ( "Dk" | "DK" ) name`, with the slot that Apple's clang gives it.
+    #[inline(never)]
     fn deduced_type(&mut self, input: &'a [u8]) -> Parsed<'a, Id> {
-        let builtin = if input[1] == b'a' { Builtin::Auto } else { Builtin::DecltypeAuto };
-        let (rest, ty) = self.make("builtin-type", input, (&input[2..], Node::Builtin(builtin)))?;
+        let (rest, ty) = match input[1] {
+            b'a' => self.make("builtin-type", input, (&input[2..], Node::Builtin(Builtin::Auto))),
+            b'c' => self.make(
+                "builtin-type",
+                input,
+                (&input[2..], Node::Builtin(Builtin::DecltypeAuto)),
+            ),
+            _ => self.extended_type(input),
+        }?;
         self.first_auto = self.first_auto.min(self.tree.substitutions.len());
         if !self.dialect.covers(Dialect::AUTO_TAKES_SLOT) {
             return Ok((rest, ty));
