@@ -51,6 +51,8 @@ pub(super) struct Lowering<'a> {
     templates: HashMap<(TemplateId, bool), Id>,
     /// Whether the function is a member of a class template's instance.
     pub is_in_instance: bool,
+    /// Whether an entity gets the ABI tags of its type. To clang, none does in the signature of a function whose result has tags.
+    derives_tags: bool,
     pub decayed_arrays: HashMap<(Term, Name), Id>,
     pub apart: HashMap<(Term, u32), Id>,
     /// Dependent members as qualifiers, where these do not share the slots of the types.
@@ -97,6 +99,7 @@ impl<'a> Lowering<'a> {
             in_decltype: false,
             in_substituted: false,
             is_in_instance: false,
+            derives_tags: true,
             prototypes: 0,
             in_result: false,
             types: HashMap::new(),
@@ -211,7 +214,14 @@ impl<'a> Lowering<'a> {
     }
 
     fn tags(&mut self, entity: Entity, hidden: Option<Term>, shown: &[Term]) -> Outcome<Vec<Name>> {
-        tags::of_entity(self.sema, &self.spelling, entity, self.request, hidden, shown)
+        tags::of_entity(
+            self.sema,
+            &self.spelling,
+            entity,
+            self.request,
+            hidden.filter(|_| self.derives_tags),
+            shown,
+        )
     }
 
     /// `name`, with its tags, in the scope of `entity`.
@@ -272,11 +282,14 @@ impl<'a> Lowering<'a> {
         let is_in_instance =
             self.sema.ancestry(function.scope).any(|it| self.sema.scopes[it].instance.is_some());
         let was_in_instance = core::mem::replace(&mut self.is_in_instance, is_in_instance);
+        let derived_tags = self.derives_tags;
+        self.derives_tags &= self.spelling.has_gcc_tags || !self.sema.has_tags(result)?;
         let result = spells_result.then(|| self.result(&signature)).transpose()?;
         let params = self.parameters(&signature, true)?;
         (self.prototypes, self.in_result, self.is_in_instance) =
             (outer, was_in_result, was_in_instance);
         let requires = self.clause(function.requires.as_ref())?;
+        self.derives_tags = derived_tags;
         self.add(Node::Function { name, result, params, requires })
     }
 

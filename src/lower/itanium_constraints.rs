@@ -28,7 +28,13 @@ impl Lowering<'_> {
     /// The concept of a template parameter.
     pub fn parameter_constraint(&mut self, parameter: &Parameter) -> Outcome<Option<Id>> {
         let Some(clause) = &parameter.constraint else { return Ok(None) };
-        self.sema.as_written(clause).and_then(|term| self.type_constraint(term)).map(Some)
+        let term = self.sema.as_written(clause)?;
+        // It counts the function's parameters as one of them does.
+        let outer =
+            (core::mem::replace(&mut self.prototypes, 1), core::mem::take(&mut self.in_result));
+        let concept = self.type_constraint(term);
+        (self.prototypes, self.in_result) = outer;
+        concept.map(Some)
     }
 
     /// A concept with the arguments that were written, which are all but the first.

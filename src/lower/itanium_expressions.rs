@@ -311,7 +311,10 @@ impl Lowering<'_> {
                     (Cast::Copy | Cast::Lambda, _) => {
                         return Err(unsupported("this kind of expression"));
                     }
-                    (Cast::Plain | Cast::Functional, 1) if !self.sema.is_expansion(operands[0]) => {
+                    (Cast::Plain | Cast::Functional, 1)
+                        if !self.sema.is_expansion(operands[0])
+                            || self.spelling.dependent_names == DependentNames::AsWritten =>
+                    {
                         Operator::Cast
                     }
                     (Cast::Plain | Cast::Functional, _) => Operator::ListCast,

@@ -14,6 +14,7 @@ use super::nvcc_aliases::Written;
 use super::{Side, identity, unsupported};
 use crate::itanium::tables;
 use crate::itanium::tree::{self, Id, Node};
+use kmangle_demangle::write::spelling::DependentNames;
 
 impl Lowering<'_> {
     /// A type is spelled throughout as it was first.
@@ -49,8 +50,12 @@ impl Lowering<'_> {
             self.sema.check_same_bounds(term)?;
             return Ok(id);
         }
+        let mut first = spelled.ty;
+        if self.spelling.dependent_names == DependentNames::AsWritten && unspelled != term {
+            first = self.sema.first_spelling(term, unspelled)?;
+        }
         let new_type = if is_first { Self::new_type } else { Self::distinct_type };
-        let id = self.nested(|this| new_type(this, spelled.ty))?;
+        let id = self.nested(|this| new_type(this, first))?;
         self.types.entry(key).or_default().push((id, spelled));
         Ok(id)
     }
@@ -83,6 +88,13 @@ impl Lowering<'_> {
             Form::Guarded(meaning, _) => return self.ty(meaning),
             Form::Parameter { .. } if let Some(id) = self.as_applied(term)? => {
                 return Ok(id);
+            }
+            // A name inside the symbol may have a parameter of another kind at this index.
+            form @ (Form::Parameter { pack: true, .. }
+            | Form::Parameter { sort: Sort::Template, .. })
+                if self.spelling.dependent_names == DependentNames::AsWritten =>
+            {
+                return self.dependent_type(form).inspect(|&id| self.tree.keep_distinct(id));
             }
             Form::Expansion(pattern) => Node::Expansion(self.ty(pattern)?),
             form @ (Form::Vector(..)

@@ -26,11 +26,20 @@ pub(super) struct Lowering<'a> {
     pub parameters: HashMap<Term, NodeId>,
     /// Whether this is outside template arguments, where a type keeps how it was written.
     pub is_as_written: bool,
+    /// The count of declarations before the entity.
+    pub since: u32,
     pieces: HashMap<ScopeId, NodeId>,
 }
 
 pub(super) fn encode(sema: &mut Sema, entity: Entity, request: Request<'_>) -> Outcome<String> {
+    let since = match entity {
+        Entity::Function(id) => sema.functions[id].since,
+        Entity::Variable(id) => {
+            sema.entry(sema.variables[id].scope, &sema.variables[id].name).map_or(0, |it| it.since)
+        }
+    };
     let mut lowering = Lowering {
+        since,
         spelling: writer(sema, Side::Host).spelling(),
         sema,
         tree: Tree::default(),

@@ -291,7 +291,7 @@ impl Lowering<'_> {
     }
 
     fn tag(&mut self, scope: ScopeId) -> Outcome<NodeId> {
-        let Some(key) = self.sema.class_key(scope)? else {
+        let Some(key) = self.sema.class_key(scope, self.since)? else {
             let name = self.sema.scope_name(scope);
             refuse!(
                 UnknownName,

@@ -124,7 +124,9 @@ pub struct Function {
     pub since: u32,
     /// Whether it is declared only as a friend, so that only its arguments lead to it.
     pub hidden: bool,
-    /// Of an instance: why it is not known to be well-formed, or to meet its constraints.
+    /// Whether a `using` has named it, which sees none of the defaults that are declared later.
+    pub is_imported: bool,
+    /// Why it is not known to fit a call: an instance may be ill-formed, or miss its constraints.
     pub doubt: Option<Fault>,
     /// Where its explicit specialization is declared, if it has one.
     pub specialized_in: Option<ScopeId>,
@@ -156,6 +158,7 @@ impl Function {
             body: None,
             since: 0,
             hidden: false,
+            is_imported: false,
             doubt: None,
             specialized_in: None,
         }
@@ -271,5 +274,7 @@ impl Variable {
 pub enum Value {
     Unknown,
     Evaluating,
+    /// Of a local variable whose block has been left.
+    Ended,
     Known(Outcome<Term>),
 }

@@ -154,6 +154,8 @@ pub struct Friend {
     pub name: Name,
     /// The scope that it is a member of, if that is known.
     pub home: Option<ScopeId>,
+    /// The one instance of a class template that it is.
+    pub instance: Option<ScopeId>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -171,6 +171,7 @@ impl Parser<'_> {
             Some(Meaning::Functions(used)) => {
                 let mut new = used.functions.clone();
                 new.retain(|&id| operator.is_none_or(|it| *it == self.functions[id].name));
+                new.iter().for_each(|&id| self.sema.model.functions[id].is_imported = true);
                 self.sema.overload(scope, name, |overloads| {
                     new.retain(|id| !overloads.functions.contains(id));
                     overloads.used.extend(new.iter().map(|&function| Used {

@@ -11,11 +11,28 @@ use crate::lex::Tokens;
 use crate::model::*;
 use crate::prelude::gpu::is_of_toolkit;
 
+/// Whether some compiler has a type of this name built in.
+fn is_of_compiler(name: &str) -> bool {
+    let starts = [
+        "__builtin_",
+        "__vector_",
+        "__dmr",
+        "__ibm1",
+        "__ieee1",
+        "__float",
+        "__mfp",
+        "_Float",
+        "_Decimal",
+    ];
+    starts.iter().any(|start| name.starts_with(start))
+}
+
 /// Whether a name is spelled as typedefs commonly are: `real_t`, `size_type`, `uint`, `u32`.
 fn looks_like_typedef(name: &str) -> bool {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     let is_sized = matches!(&name[stem.len()..], "8" | "16" | "32" | "64" | "128");
     name.ends_with("_t")
+        || is_of_compiler(name)
         || is_of_toolkit(name) && !name.ends_with("_st") && !name.ends_with("_enum")
         || name.ends_with("_type")
         || matches!(

@@ -103,6 +103,12 @@ impl Parser<'_> {
         is_source: bool,
     ) -> Outcome<()> {
         if let Some(Declared { name: FunctionName::Conversion(result), .. }) = found.declared {
+            if is_source && found.attributes.convention.is_some() {
+                refuse!(
+                    NotModelled,
+                    "a calling convention is not supported on a conversion function"
+                );
+            }
             found.ty = result;
             // An MSVC demangler also spells the type before the name.
             steps.retain(|step| matches!(step, Step::Function(..) | Step::Convention(_)));
@@ -112,7 +118,9 @@ impl Parser<'_> {
             let function = steps.iter().rposition(|step| matches!(step, Step::Function(..)));
             steps.insert(function.map_or(0, |index| index + 1), Step::Convention(convention));
         }
-        let mut ty = self.attributed(found.ty, &mut found.attributes)?;
+        // A typedef's `__cdecl` is no more than the default, which a member has one of its own for.
+        let ty = self.sema.without_convention(found.ty, Convention::Cdecl)?;
+        let mut ty = self.attributed(ty, &mut found.attributes)?;
         // A convention that found no function before it waits for the next. So does a second one
         // in demangled text, while in source it replaces the first.
         let (mut waiting, mut has_convention) = (None, false);

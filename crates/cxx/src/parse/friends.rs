@@ -51,7 +51,15 @@ impl Parser<'_> {
         let Some((name, is_function)) = self.befriended(after, end)? else { return Ok((end, ())) };
         let found = self.lookup(&name, Wanted::Any).unwrap_or_default();
         let friend = self.friend(&name, is_function, found.as_ref(), start.until(end));
-        self.sema.model.scopes[class].friends.extend(friend);
+        let is_instance =
+            !is_function && start.is("friend") && Tokens { at: end.at - 1, ..end }.follows(">");
+        let named = is_instance.then(|| {
+            self.within_header(|parser| {
+                parser.type_id(after.skip(parser.keyword(after).is_some().into()))
+            })
+        });
+        let instance = named.and_then(|read| self.class_of(read.ok()?.1));
+        self.sema.model.scopes[class].friends.extend(friend.map(|it| Friend { instance, ..it }));
         if !is_function {
             let is_plain = start.is("friend")
                 && matches!(self.keyword(after), Some(Keyword::Key(_)))
@@ -86,7 +94,7 @@ impl Parser<'_> {
             .filter(|_| !is_function)
             .or_else(|| tokens.iter().position(|it| it.is(name)));
         let Some(at) = at.filter(|&at| !tokens[at - 1].is("::")) else {
-            return Some(Friend { name: name.clone(), home: None });
+            return Some(Friend { name: name.clone(), home: None, instance: None });
         };
         let namespace = self.enclosing(|kind| kind == ScopeKind::Namespace);
         let (name, home) = match found {
@@ -102,7 +110,7 @@ impl Parser<'_> {
             }
             _ => (name.clone(), found.is_none().then_some(namespace)),
         };
-        Some(Friend { name, home })
+        Some(Friend { name, home, instance: None })
     }
 
     /// The name of a friend, by its tokens alone, and whether it is a function.

@@ -53,14 +53,20 @@ impl Parser<'_> {
         }
         if let Some(signature) = self
             .signature(declarator.ty)
-            .filter(|_| has_body && self.settings.target.is_msvc())
+            .filter(|_| {
+                has_body
+                    && self.settings.target.is_msvc()
+                    && !self.context.replaying
+                    && head.parameters().is_none()
+            })
             .cloned()
         {
-            signature
-                .params
-                .iter()
-                .chain([&signature.result])
-                .for_each(|&it| self.sema.settle_inheritance(it));
+            let by_value = signature.params.iter().chain([&signature.result]);
+            by_value
+                .filter(|&&it| self.element(it) == it)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|&it| self.sema.note_needed(it));
         }
         let place = declared.place;
         let Some(mut function) = self

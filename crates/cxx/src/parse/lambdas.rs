@@ -108,7 +108,18 @@ impl Parser<'_> {
         while !input.is("]") {
             let (name, is_reference) = input.optional("&");
             input = match (self.identifier(name), name.next().after("=")) {
-                (Ok((_, name)), Some(value)) if !is_reference => {
+                (Ok((_, name)), Some(value)) if is_reference => {
+                    let (rest, value) = self.enclosed_value(value)?;
+                    let ty = self
+                        .sema
+                        .term(Form::Auto { decltype: false })
+                        .and_then(|it| self.sema.reference(it, Reference::Lvalue))?;
+                    self.in_scope(block, |parser| {
+                        parser.define_local(&name, ty, Some(Initialization::copy(value)))
+                    })?;
+                    rest
+                }
+                (Ok((_, name)), Some(value)) => {
                     let (rest, value) = self.enclosed_value(value)?;
                     self.copy_into(block, &name, value)?;
                     rest

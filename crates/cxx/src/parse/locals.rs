@@ -54,6 +54,7 @@ impl Parser<'_> {
             };
             self.sema.model.variables[variable].linkage.is_static =
                 specifiers.is_static || specifiers.is_extern;
+            self.sema.model.variables[variable].is_constexpr = specifiers.is_constexpr;
             self.remembered = None;
             match rest.after(",") {
                 Some(rest) => input = rest,

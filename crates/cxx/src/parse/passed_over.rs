@@ -39,15 +39,25 @@ impl Parser<'_> {
 
     /// Notes the classes that an assertion or an initializer may test before they are defined.
     pub(super) fn note_passed_over(&mut self, tokens: &[Token]) {
-        let is_argument =
-            |three: &&[Token]| three[0].is("<") && three[1].kind == Kind::Word && three[2].is(">");
-        for three in tokens
-            .windows(3)
-            .filter(is_argument)
-            .filter(|_| !self.context.replaying)
-            .collect::<alloc::vec::Vec<_>>()
-        {
-            if let Ok(Some(Meaning::Term(ty))) = self.lookup(&three[1].text, Wanted::Any)
+        self.note_tested(tokens, |three| {
+            (three[0].is("<") && three[2].is(">")).then_some(&three[1])
+        });
+        self.note_member_pointers(tokens);
+    }
+
+    /// On Windows, the first use of a pointer to a member settles its size.
+    fn note_member_pointers(&mut self, tokens: &[Token]) {
+        if self.settings.target.is_msvc() {
+            self.note_tested(tokens, |three| {
+                (three[1].is("::") && three[2].is("*")).then_some(&three[0])
+            });
+        }
+    }
+
+    fn note_tested(&mut self, tokens: &[Token], find: fn(&[Token]) -> Option<&Token>) {
+        for name in tokens.windows(3).filter_map(find).filter(|it| it.kind == Kind::Word) {
+            if !self.context.replaying
+                && let Ok(Some(Meaning::Term(ty))) = self.lookup(&name.text, Wanted::Any)
                 && let Some(class) = self.class_of(ty)
                 && let Scope { body: Body::Absent, instance: None, .. } = self.scopes[class]
             {
@@ -62,6 +72,7 @@ impl Parser<'_> {
             (self.enclosing(|kind| kind == ScopeKind::Namespace), self.context.extern_c);
         let is_label =
             |token: &Token| matches!(&*token.text, "asm" | "__asm" | "__asm__" | "abi_tag");
+        self.note_member_pointers(body);
         if !is_c && !body.iter().any(is_label) {
             return;
         }

@@ -216,6 +216,10 @@ impl Parser<'_> {
                 refuse!(NotModelled at start, "a pointer to a member is not evaluated here")
             }
             _ if is_plain && !matches!(self.form(term), Form::Functions(..)) => Ok((rest, term)),
+            // A parameter that refers to a function is that function, and no name to look up.
+            _ if is_plain && self.is_bound(&name) => {
+                Ok((rest, self.sema.term(Form::Unary("()", term))?))
+            }
             _ => {
                 let last = self.sema.term(Form::Level(name, path.args.clone(), None))?;
                 let awaited = if self.sema.is_postponed(term) && !self.context.replaying {
@@ -228,6 +232,11 @@ impl Parser<'_> {
                 Ok((rest, self.sema.spelled(term, path.global, levels)?))
             }
         }
+    }
+
+    fn is_bound(&self, name: &str) -> bool {
+        let home = self.outwards(self.context.scope).find(|&it| self.entry(it, name).is_some());
+        home.is_some_and(|it| self.scopes[it].binds.is_some())
     }
 
     /// The type that the bare name of a class template stands for, where an initializer follows.

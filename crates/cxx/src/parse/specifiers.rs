@@ -146,6 +146,16 @@ impl Parser<'_> {
                         &mut words,
                         declaration && !found.is_friend,
                     )?;
+                    // A `__declspec(align)` before the definition of a class is that class's.
+                    if let (Keyword::Key(_), Some(class), true) = (
+                        keyword,
+                        words.base.and_then(|it| self.class_of(it)),
+                        found.attributes.is_aligned(),
+                    ) && start.until(input).iter().any(|it| it.is("__declspec"))
+                        && (rest.follows("}") || rest.is(";"))
+                    {
+                        self.sema.model.scopes[class].irregular = true;
+                    }
                     found.defines |= matches!(keyword, Keyword::Key(_))
                         && input.until(rest).iter().any(|it| it.is("{"));
                     rest

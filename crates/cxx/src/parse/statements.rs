@@ -68,14 +68,14 @@ impl Parser<'_> {
         let (rest, runs) = (input.next(), goal != Goal::FirstResult);
         self.remembered = None;
         self.deeper(|parser| match input.peek() {
-            "{" => parser.in_block(|parser| parser.statements(rest, goal)),
+            "{" => parser.in_block(runs, |parser| parser.statements(rest, goal)),
             "return" if rest.is(";") => Ok(Flow::Return(None)),
             "return" => parser.returned(rest, goal).map(Flow::Return),
             "break" if runs => Ok(Flow::Break),
             "continue" if runs => Ok(Flow::Continue),
-            "if" => parser.in_block(|parser| parser.if_statement(rest, goal)),
+            "if" => parser.in_block(runs, |parser| parser.if_statement(rest, goal)),
             "switch" | "while" | "for" | "do" => {
-                parser.in_block(|parser| parser.compound(input, goal))
+                parser.in_block(runs, |parser| parser.compound(input, goal))
             }
             "case" | "default" => parser.past_label(input).map(Flow::Next),
             "try" => parser.try_block(rest, goal),
@@ -134,9 +134,18 @@ impl Parser<'_> {
         expect(rest, ";")
     }
 
-    fn in_block<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    /// Does `work` in a block, whose variables end with it if it `runs`.
+    fn in_block<T>(
+        &mut self,
+        runs: bool,
+        work: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
         let block = self.sema.new_block(self.context.scope)?;
-        self.in_scope(block, work)
+        let result = self.in_scope(block, work);
+        if runs {
+            self.sema.end_lifetimes(block);
+        }
+        result
     }
 
     fn statements<'t>(&mut self, mut input: Tokens<'t>, goal: Goal) -> Outcome<Flow<'t>> {

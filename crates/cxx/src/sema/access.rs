@@ -58,7 +58,10 @@ impl Sema {
         name: &str,
         function: Option<FunctionId>,
     ) -> Option<Access> {
-        let entry = self.entry(class, name)?;
+        let Some(entry) = self.entry(class, name) else {
+            // A class has its own name as a public member.
+            return (self.scope_name(class) == name).then_some(Access::Public);
+        };
         let access = match (function, &entry.ordinary) {
             (Some(id), _) if self.functions[id].scope == class => self.functions[id].linkage.access,
             (Some(id), Some(Meaning::Functions(overloads))) => {
@@ -106,7 +109,7 @@ impl Sema {
         let around = self
             .ancestry(self.frame.view.scope)
             .find(|&it| self.scopes[it].kind != ScopeKind::Block);
-        self.is_friend(class, self.frame.template.as_ref(), around)
+        self.is_friend(class, self.frame.template.as_ref(), around, None)
             || self.is_inside_friend(class, self.frame.view.scope)
     }
 
@@ -114,16 +117,30 @@ impl Sema {
         self.ancestry(place).any(|scope| {
             let Scope { kind, name, parent, .. } = &self.scopes[scope];
             scope == class
-                || *kind == ScopeKind::Class && self.is_friend(class, name.as_ref(), *parent)
+                || *kind == ScopeKind::Class
+                    && self.is_friend(
+                        class,
+                        name.as_ref(),
+                        *parent,
+                        Some(scope).filter(|_| self.frame.template.is_none()),
+                    )
         })
     }
 
-    fn is_friend(&self, class: ScopeId, name: Option<&Name>, home: Option<ScopeId>) -> bool {
+    /// `asker` is the class of that name. clang lets the function templates of any instance in.
+    fn is_friend(
+        &self,
+        class: ScopeId,
+        name: Option<&Name>,
+        home: Option<ScopeId>,
+        asker: Option<ScopeId>,
+    ) -> bool {
         let is_home = |own| home.is_some_and(|it| self.original(it) == self.original(own));
-        self.scopes[class]
-            .friends
-            .iter()
-            .any(|it| Some(&it.name) == name && it.home.is_none_or(is_home))
+        self.scopes[class].friends.iter().any(|it| {
+            Some(&it.name) == name
+                && it.home.is_none_or(is_home)
+                && it.instance.zip(asker).is_none_or(|(a, b)| a == b)
+        })
     }
 
     /// Whether this place sees a protected member of `owner`, as `class` inherits it. One that

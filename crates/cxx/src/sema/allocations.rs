@@ -57,6 +57,13 @@ impl Sema {
                 self.note(Effects { is_trivial: false, is_nothrow });
             }
         }
+        // What a constructor that throws would call must be usable.
+        if let Some((class, functions)) = self.own_allocators(ty, &name.replace("new", "delete"))?
+            && let ([only], [], false) = (&functions[..], placement, form.is_global)
+            && self.function_signature(*only)?.params.len() == 1
+        {
+            self.in_frame(self.frame.again(true), |sema| sema.use_function(Some(class), *only))?;
+        }
         self.check_concrete(ty)?;
         self.cast_initialization(Cast::New(form), operands)
             .and_then(|it| self.check_making(ty, it))?;

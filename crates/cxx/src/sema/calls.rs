@@ -110,11 +110,15 @@ impl Sema {
     /// The result of that one of `conversions` which gives the best function for `call`, if any gives one.
     fn surrogate(&mut self, conversions: &[FunctionId], call: &Call<'_>) -> Outcome<Option<Term>> {
         let (mut functions, mut results) = (Vec::new(), Vec::new());
+        let own = call.object.map_or(Ok(Qualifiers::NONE), |it| {
+            self.object_type(it).map(|ty| self.qualifiers(ty).cv())
+        })?;
         for &id in conversions {
-            let result = self.function_signature(id)?.result;
+            let Signature { result, this, .. } = self.function_signature(id)?;
             let ty = self.unqualified(self.referent(result));
             let ty = if let Form::Pointer(pointee) = *self.form(ty) { pointee } else { ty };
             if self.signature(ty).is_some()
+                && this.includes(own)
                 && self.functions[id].parameters.is_none()
                 && !self.is_explicit(id)?
                 && !results.contains(&result)

@@ -289,8 +289,8 @@ impl Sema {
     }
 
     /// Whether a class is a struct, a class or a union. An instance is what its definition says,
-    /// but only once a compiler has had to read that, so one that differs is not decided.
-    pub fn class_key(&mut self, class: ScopeId) -> Outcome<Option<Key>> {
+    /// but only once a compiler has had to read that, so one that differs is not decided unless that was in the first `count` declarations.
+    pub fn class_key(&mut self, class: ScopeId, count: u32) -> Outcome<Option<Key>> {
         let Scope { key, instance, instantiated, body, .. } = &self.scopes[class];
         let Some((id, args)) =
             instance.clone().filter(|_| *instantiated || matches!(body, Body::Absent))
@@ -305,9 +305,14 @@ impl Sema {
         let key_of = |text: &Deferred| Key::of(&text.tokens[text.at].text);
         let (declared, name) = (*declared, name.clone());
         let mut patterns = definition.iter().chain(partials.iter().map(|(_, pattern)| pattern));
-        if patterns.any(|pattern| key_of(&pattern.text) != declared)
-            && self.definition_for(id, &args)?.is_some_and(|text| key_of(&text) != declared)
-        {
+        let text = patterns
+            .any(|pattern| key_of(&pattern.text) != declared)
+            .then(|| self.definition_for(id, &args))
+            .transpose()?;
+        if let Some(own) = text.flatten().map(|text| key_of(&text)).filter(|&it| it != declared) {
+            if self.scopes[class].since.is_some_and(|it| it <= count) {
+                return Ok(Some(own));
+            }
             refuse!(
                 NotModelled,
                 "`{name}` is declared with one of `struct` and `class` and defined with the other"

@@ -31,13 +31,23 @@ pub(super) struct Conversion {
     pub binds: Option<Reference>,
     /// Whether it binds the object of a member function that has no `&` or `&&`.
     pub takes_any_object: bool,
+    /// Whether it is exact but for the qualifiers or the `noexcept` of what is pointed to.
+    pub adjusts: bool,
     /// The length of the array that it fills from a list.
     pub length: Option<i128>,
 }
 
 impl Conversion {
     pub fn new(rank: Rank, to: Term) -> Self {
-        Self { rank, by: None, to, binds: None, takes_any_object: false, length: None }
+        Self {
+            rank,
+            by: None,
+            to,
+            binds: None,
+            takes_any_object: false,
+            adjusts: false,
+            length: None,
+        }
     }
 }
 
@@ -114,7 +124,10 @@ impl Sema {
         let (source, target) = (self.decayed(from)?, self.unqualified(target));
         let rank =
             if takes_temporary { self.standard_rank(argument, source, target)? } else { None };
-        Ok(rank.map(|rank| Conversion::new(rank, to)))
+        Ok(rank.map(|rank| Conversion {
+            adjusts: rank == Rank::Exact && source != target,
+            ..Conversion::new(rank, to)
+        }))
     }
 
     /// `argument`, or the one of its overloads that has the type that `to` calls for.
@@ -402,7 +415,8 @@ impl Sema {
             .cmp(&kind(b.rank))
             .then(if a.rank == Rank::Ellipsis { Ordering::Equal } else { lists })
             .then(lengths)
-            .then(a.rank.cmp(&b.rank));
+            .then(a.rank.cmp(&b.rank))
+            .then(a.adjusts.cmp(&b.adjusts));
         if order.is_ne() || a.rank == Rank::Ellipsis {
             return Ok(order);
         }
@@ -474,13 +488,15 @@ impl Sema {
     ) -> Outcome<Term> {
         let is_list = matches!(self.form(argument), Form::Braces(_));
         let mut found = self.conversion(argument, to, true)?;
-        if found.is_none()
+        let has_rivals =
+            found.is_none_or(|it| it.rank == Rank::User && self.class_of(it.to).is_none());
+        if has_rivals
             && allows_explicit
             && !is_list
             && !self.is_overload_set(argument)
             && !self.is_copy_of(argument, self.referent(to))?
         {
-            found = self.user_conversion(argument, to, !self.is_lvalue(to), true)?;
+            found = self.user_conversion(argument, to, !self.is_lvalue(to), true)?.or(found);
         }
         let Some(found) = found else {
             refuse!(Invalid, "this does not convert to the type that is needed")

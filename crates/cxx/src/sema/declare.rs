@@ -294,6 +294,12 @@ impl Sema {
         function.hidden &= later.hidden;
         function.sides = [0, 1].map(|side| function.sides[side] || later.sides[side]);
         if !later.defaults.is_empty() {
+            if function.is_imported {
+                function.doubt = Some(crate::fault!(
+                    NotModelled,
+                    "a default argument that is declared after a `using` is not followed"
+                ));
+            }
             let lists = [&function.defaults, &later.defaults];
             let merge = |at| lists.iter().find_map(|list| list.get(at).cloned().flatten());
             function.defaults = (0..lists[0].len().max(lists[1].len())).map(merge).collect();

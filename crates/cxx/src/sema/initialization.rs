@@ -134,6 +134,15 @@ impl Sema {
         {
             return Ok(Plan::Value(value));
         }
+        if let ([only], false) = (&items[..], copies || is_list || is_copy)
+            && let Some(call) = viable(self.converted_whole(*only, ty, true))?.flatten()
+            && matches!(*self.form(call), Form::Invoke(id, _) if self.functions[id].instance.is_none())
+        {
+            refuse!(
+                NotModelled,
+                "whether a constructor or a conversion function makes this object is not worked out"
+            );
+        }
         match best {
             Some(best) if is_direct || !self.is_explicit(best.function)? => {
                 let params = self.function_signature(best.function)?.params;
@@ -444,6 +453,9 @@ impl Sema {
             return Ok(());
         }
         let (from, to) = (self.value_type(value)?, self.unqualified(to));
+        if from != to && (self.is_extended(from) || self.is_extended(to)) {
+            refuse!(NotModelled, "whether this conversion narrows is not worked out");
+        }
         let range = |sema: &Self, ty| sema.integer_type(ty).and_then(|it| sema.integer_range(it));
         let is_promoted = self.tag_of(from).is_some_and(|it| !self.scopes[it].scoped)
             && self.promoted(from).is_ok_and(|it| self.is_builtin(to, it));

@@ -190,6 +190,10 @@ impl Sema {
         Ok(of_scopes.chain(of_templates).chain(of_entities).cloned().collect())
     }
 
+    pub fn has_tags(&mut self, ty: Option<Term>) -> Outcome<bool> {
+        Ok(!self.tags.is_empty() && !self.tags_in(None, Vec::from_iter(ty))?.is_empty())
+    }
+
     /// The type of a variable or of a function's result, deduced if that may put a tag in a symbol.
     pub fn deduced_for_tags(&mut self, entity: Entity, ty: Option<Term>) -> Outcome<Option<Term>> {
         let may_have_tags = self.linkage(entity).hides_tags || !self.tags.is_empty();

@@ -33,8 +33,12 @@ impl Sema {
             }
             Form::Binary(operator @ (".*" | "->*"), object, pointer) => {
                 let (object, member) = self.pointed_member(operator, object, pointer)?;
-                let Form::Variable(id) = *self.form(member) else { return Err(unevaluated()) };
-                return self.variable_location(id, Some(object));
+                return match *self.form(member) {
+                    Form::Variable(id) if !self.field(id).is_some_and(|it| it.is_mutable) => {
+                        self.variable_location(id, Some(object))
+                    }
+                    _ => Err(unevaluated()),
+                };
             }
             Form::Call(callee, args)
                 if let Some(call) = self.member_pointer_call(callee, &args)? =>
@@ -283,6 +287,13 @@ impl Sema {
     }
 
     pub(super) fn write(&mut self, name: Term, location: &Location, value: Term) -> Outcome<()> {
+        if location.path.is_empty()
+            && self.variables[location.variable]
+                .ty
+                .is_some_and(|it| self.qualifiers(it).has(Qualifiers::CONST))
+        {
+            refuse!(Invalid, "a constant cannot be changed");
+        }
         let value = self.value_type(name).and_then(|ty| self.cast_value(value, ty))?;
         let value =
             self.named_field(name)?.map_or(Ok(value), |field| self.truncated(field, value))?;

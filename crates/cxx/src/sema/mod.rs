@@ -111,6 +111,8 @@ pub struct Sema {
     pub(crate) in_bodies: Map<(ScopeId, Name), ()>,
     /// The types of the functions that were named and have a deduced result.
     deduced_functions: Map<Term, ()>,
+    /// How each dependent name was first written: with `::` or not, and its levels.
+    spellings: Map<Term, (bool, List)>,
     /// The ABI tags that have been seen.
     pub(crate) tags: Map<Name, ()>,
     /// The `__restrict` pointers and computed bounds in template arguments, where that matters.
@@ -182,6 +184,7 @@ impl Sema {
             aligned_names: Map::default(),
             in_bodies: Map::default(),
             deduced_functions: Map::default(),
+            spellings: Map::default(),
             tags: Map::default(),
             stray_operators: Map::default(),
             in_arguments: Map::default(),
@@ -201,7 +204,7 @@ impl Sema {
     }
 
     /// All that an input can change.
-    pub(crate) fn stores(&mut self) -> [&mut dyn Rewind; 25] {
+    pub(crate) fn stores(&mut self) -> [&mut dyn Rewind; 26] {
         let Model { terms, scopes, templates, functions, variables, members, .. } = &mut self.model;
         [
             terms,
@@ -219,6 +222,7 @@ impl Sema {
             &mut self.aligned_names,
             &mut self.in_bodies,
             &mut self.deduced_functions,
+            &mut self.spellings,
             &mut self.tags,
             &mut self.stray_operators,
             &mut self.in_arguments,

@@ -145,10 +145,9 @@ impl<'a> Rewriter<'a> {
                 Ok(term)
             }
 
-            // To clang, a name that is yet to be resolved is another if it has a qualifier.
+            // To clang, a function's name that is yet to be resolved is another if it has a qualifier.
             (Form::Spelled { meaning, global, levels }, Rule::Unspell)
-                if matches!(self.sema.form(meaning), Form::Functions(..) | Form::Applied(..))
-                    && self.sema.concept_of(meaning).is_none()
+                if matches!(self.sema.form(meaning), Form::Functions(..))
                     && self.sema.spelling().dependent_names == DependentNames::AsWritten =>
             {
                 let (meaning, is_qualified) = (self.term(meaning)?, levels.len() > 1);

@@ -76,6 +76,22 @@ impl Sema {
         self.model.variables.add(variable)
     }
 
+    /// Makes the variables of a block unreadable, as they are to a pointer that outlives it.
+    pub(crate) fn end_lifetimes(&mut self, block: ScopeId) {
+        for name in self.scopes[block].names.clone() {
+            if let Some(Meaning::Variable(id)) = self.own(block, &name, Wanted::Any)
+                && let Variable {
+                    is_local: true,
+                    is_constexpr: false,
+                    linkage: Linkage { is_static: false, .. },
+                    ..
+                } = self.variables[id]
+            {
+                self.model.variables[id].value = Value::Ended;
+            }
+        }
+    }
+
     /// The value of a variable that has no initializer.
     pub(crate) fn default_value(&mut self, ty: Term) -> Outcome<Term> {
         let mut element = ty;

@@ -156,10 +156,12 @@ impl Sema {
                     .unread
                     .as_ref()
                     .map_or(Ok(()), |fault| Err(fault.inherited()))?;
+                let is_internal = self.variables[pattern].linkage.internal;
                 let (pattern, args) =
                     self.partial_variable(id, args)?.unwrap_or((pattern, args.clone()));
                 let mut variable = Variable { instance, ..self.variables[pattern].clone() };
                 variable.ty = variable.ty.map(|ty| self.substitute(ty, &args)).transpose()?;
+                variable.linkage.internal |= is_internal;
                 let variable = self.model.variables.add(variable);
                 return self.term(Form::Variable(variable));
             }

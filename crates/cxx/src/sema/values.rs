@@ -154,9 +154,15 @@ impl Sema {
             | Form::Address(..) => Ok(expression),
             _ => {
                 let (ty, location) = (self.object_type(expression)?, self.locate(expression)?);
+                let field = self.named_field(expression)?.and_then(|id| self.field(id));
+                let is_shared_mutable = field.is_some_and(|it| it.is_mutable)
+                    && !self.variables[location.variable].is_local;
                 match *self.form(ty) {
                     Form::Array(element, _) => {
                         self.pointer(element).and_then(|ty| self.address(ty, &location.part(0)))
+                    }
+                    _ if is_shared_mutable => {
+                        refuse!(Invalid, "a `mutable` member is no constant")
                     }
                     _ => self.load(&location),
                 }
@@ -427,6 +433,9 @@ impl Sema {
             Variable { value: Value::Known(value), .. } => return value.clone(),
             Variable { value: Value::Evaluating, name, .. } => {
                 refuse!(NotModelled, "the value of `{name}` depends on itself")
+            }
+            Variable { value: Value::Ended, name, .. } => {
+                refuse!(Invalid, "`{name}` is used after its block has ended")
             }
             Variable { name, .. } => name.clone(),
         };

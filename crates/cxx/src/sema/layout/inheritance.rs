@@ -21,7 +21,15 @@ impl Sema {
                 self.scope_name(class)
             );
         }
+        self.settle(class);
         let settled = self.scopes[class].inheritance;
+        if settled.is_none() && self.scopes[class].was_tested {
+            refuse!(
+                NotModelled,
+                "a pointer to a member of `{}` may be used before that is defined",
+                self.scope_name(class)
+            );
+        }
         Ok(match settled {
             Some(settled) => settled,
             None if self.is_incomplete(class) => Inheritance::Unspecified,
@@ -32,10 +40,16 @@ impl Sema {
     }
 
     /// A pointer to a member that is needed before its class is defined must fit any class.
-    pub(crate) fn settle_inheritance(&mut self, ty: Term) {
+    pub(in crate::sema) fn settle_inheritance(&mut self, ty: Term) {
         if let Form::MemberPointer { class, .. } = *self.form(self.unqualified(ty))
             && let Some(class) = self.class_of(class)
-            && self.is_incomplete(class)
+        {
+            self.settle(class);
+        }
+    }
+
+    fn settle(&mut self, class: ScopeId) {
+        if self.is_incomplete(class)
             && !self.scopes[class].instantiated
             && self.scopes[class].instance.is_none()
         {

@@ -35,6 +35,8 @@ const REACH: u64 = 1 << 12;
 #[derive(Default)]
 struct Builder {
     size: u64,
+    /// Where the padding of its members ends, which a derived class may use.
+    padded: u64,
     alignment: u64,
     /// Where the data ends, in bits.
     end: u64,
@@ -102,7 +104,8 @@ impl Builder {
         if !is_empty {
             self.end = self.end.max(8 * (at + data));
         }
-        self.size = self.size.max(at + member.layout.size);
+        self.size = self.size.max(at + if is_empty { member.layout.size } else { data });
+        self.padded = self.padded.max(at + member.layout.size);
         self.alignment = self.alignment.max(alignment);
         8 * at
     }
@@ -254,7 +257,7 @@ impl Sema {
         }
         let least = u64::from(details.is_empty);
         let whole = Layout {
-            size: builder.size.max(least).next_multiple_of(builder.alignment),
+            size: builder.size.max(builder.padded).max(least).next_multiple_of(builder.alignment),
             alignment: builder.alignment,
         };
         details.data_size = builder.data_size();

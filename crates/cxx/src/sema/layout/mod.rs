@@ -117,7 +117,10 @@ impl Sema {
             Form::Builtin(builtin) => self.builtin_layout(builtin),
             Form::Pointer(to)
                 if !target.is_gpu()
-                    && !matches!(self.qualifiers(to).space, Some(AddressSpace::Sized { .. })) =>
+                    && !matches!(
+                        self.qualifiers(to).space,
+                        Some(AddressSpace::Sized { .. } | AddressSpace::Numbered(_))
+                    ) =>
             {
                 self.builtin_layout(Builtin::Nullptr)
             }
@@ -160,7 +163,7 @@ impl Sema {
             Form::Complex(part) => {
                 self.layout(part).and_then(|part| Ok(Layout { size: times(part, 2)?, ..part }))
             }
-            Form::Vector(element, count, _) => {
+            Form::Vector(element, count, _) if !self.is_builtin(element, Builtin::Bool) => {
                 let size = times(self.layout(element)?, u64::from(count).next_power_of_two())?;
                 let goes_by_options = !self.spelling().has_clang_types
                     || (target.arch, target.system) == (Arch::X86_64, System::Darwin);
