@@ -12,11 +12,12 @@ use kmangle_cxx::model::*;
 use kmangle_demangle::Switches;
 use kmangle_demangle::write::spelling::{DeclaredParameters, DependentNames, Spelling};
 
-use super::Side;
 use super::itanium_aliases::Sugar;
 use super::itanium_types::this_qualifiers;
 use super::nvcc_aliases::Written;
-use super::{LEVELS, Request, Variant, encoded, is_marked_static, nvcc, tags, unsupported, writer};
+use super::{
+    LEVELS, Request, Side, Variant, encoded, is_marked_static, nvcc, tags, unsupported, writer,
+};
 use crate::itanium::tables::{self, Abbreviation};
 use crate::itanium::tree::{self, Id, Node};
 use crate::itanium::{Encoder, Tree};

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use kmangle_cxx::error::Outcome;
 use kmangle_cxx::model::{self, *};
-use kmangle_demangle::write::spelling::DroppedArguments;
+use kmangle_demangle::write::spelling::{DependentNames, DroppedArguments};
 use kmangle_demangle::write::target::{Arch, System};
 
 use super::itanium::Lowering;
@@ -14,7 +14,6 @@ use super::nvcc_aliases::Written;
 use super::{Side, identity, unsupported};
 use crate::itanium::tables;
 use crate::itanium::tree::{self, Id, Node};
-use kmangle_demangle::write::spelling::DependentNames;
 
 impl Lowering<'_> {
     /// A type is spelled throughout as it was first.

@@ -18,14 +18,24 @@ use crate::msvc::tree::{
 use crate::msvc::{Encoder, Tree};
 use crate::support;
 
+/// The innermost list of template arguments around what is being lowered. Each has its own table of names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Within {
+    /// None. Here a type keeps how it was written.
+    Entity,
+    Function,
+    Class,
+}
+
 pub(super) struct Lowering<'a> {
     pub sema: &'a mut Sema,
     pub spelling: Spelling,
     pub tree: Tree,
     /// The first spelling of each parameter type, which later equal ones refer back to.
     pub parameters: HashMap<Term, NodeId>,
-    /// Whether this is outside template arguments, where a type keeps how it was written.
-    pub is_as_written: bool,
+    pub within: Within,
+    /// The scopes that the arguments of a function template name, in order.
+    named: Vec<ScopeId>,
     /// The count of declarations before the entity.
     pub since: u32,
     pieces: HashMap<ScopeId, NodeId>,
@@ -44,7 +54,8 @@ pub(super) fn encode(sema: &mut Sema, entity: Entity, request: Request<'_>) -> O
         sema,
         tree: Tree::default(),
         parameters: HashMap::new(),
-        is_as_written: true,
+        within: Within::Entity,
+        named: Vec::new(),
         pieces: HashMap::new(),
     };
     let root = match entity {
@@ -261,7 +272,33 @@ impl Lowering<'_> {
         })
     }
 
+    /// clang spells an instance out ever after, and gives it no slot, once a function's template arguments had none left for it.
+    fn check_has_slot(&mut self, scope: ScopeId) -> Outcome<()> {
+        /// Of the ten, one is for the template's own name.
+        const SLOTS: usize = 9;
+        let Scope { name, instance, .. } = &self.sema.scopes[scope];
+        let is_it = |&other: &ScopeId| {
+            other == scope
+                || instance.is_none()
+                    && self.sema.scopes[other].instance.is_none()
+                    && self.sema.scopes[other].name == *name
+        };
+        match (self.within, self.named.iter().position(is_it)) {
+            (Within::Function, None) if instance.is_some() || self.named.len() < SLOTS => {
+                self.named.push(scope)
+            }
+            (Within::Entity, Some(SLOTS..)) if self.spelling.anonymous_hash.is_some() => {
+                return Err(unsupported(
+                    "an instance that the template's arguments had no back-reference left for",
+                ));
+            }
+            _ => {}
+        }
+        self.sema.spend(self.named.len() / 32)
+    }
+
     fn piece(&mut self, scope: ScopeId) -> Outcome<NodeId> {
+        self.check_has_slot(scope)?;
         if let Some(&piece) = self.pieces.get(&scope) {
             return Ok(piece);
         }

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use kmangle_cxx::error::Outcome;
 use kmangle_cxx::model::*;
 
-use super::msvc::Lowering;
+use super::msvc::{Lowering, Within};
 use super::{Variant, unsupported};
 use crate::msvc::tree::{Node, NodeId, PackMark};
 
@@ -19,8 +19,13 @@ impl Lowering<'_> {
         args: &[Term],
         of_function: bool,
     ) -> Outcome<NodeId> {
-        let outer =
-            (core::mem::take(&mut self.parameters), core::mem::take(&mut self.is_as_written));
+        let outer = (
+            core::mem::take(&mut self.parameters),
+            core::mem::replace(
+                &mut self.within,
+                if of_function { Within::Function } else { Within::Class },
+            ),
+        );
         let (mut items, mut follows_pack) = (Vec::new(), false);
         for (parameter, &argument) in parameters.iter().zip(args) {
             if parameter.pack && follows_pack {
@@ -40,7 +45,7 @@ impl Lowering<'_> {
                 items.push(self.nested(|this| this.argument(element, parameter, of_function))?);
             }
         }
-        (self.parameters, self.is_as_written) = outer;
+        (self.parameters, self.within) = outer;
         let args = self.list(&items);
         self.add(Node::Template { name, args })
     }

@@ -7,7 +7,7 @@ use kmangle_cxx::error::{Outcome, refuse};
 use kmangle_cxx::model::*;
 use kmangle_demangle::write::target::Arch;
 
-use super::msvc::Lowering;
+use super::msvc::{Lowering, Within};
 use super::unsupported;
 use crate::msvc::tables;
 use crate::msvc::tree::{self, Node, NodeId, Path, PointerKind, Quals, TagKind};
@@ -228,7 +228,9 @@ impl Lowering<'_> {
             quals | when(self.sema.split(target).1.has(Qualifiers::UNALIGNED), Quals::UNALIGNED);
         let path = self.class_path(class)?;
         let (pointee_quals, pointee) = match (self.sema.form(target).clone(), inner.space) {
-            (Form::Function(_), _) if self.is_as_written && self.sema.was_deduced(target) => {
+            (Form::Function(_), _)
+                if self.within == Within::Entity && self.sema.was_deduced(target) =>
+            {
                 return Err(unsupported(
                     "to know whether the result of this function type was written as `auto`",
                 ));

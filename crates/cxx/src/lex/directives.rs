@@ -7,8 +7,8 @@ use alloc::vec::Vec;
 use super::macros::{Definition, Effects, Expander, Macro, Macros, is_pragma};
 use super::pragmas::Directives;
 use super::token::{Kind, Name, Origin, Token, Tokens};
-use super::{Encoding, character};
-use super::{condition, scan};
+
+use super::{Encoding, character, condition, scan};
 use crate::Settings;
 use crate::error::{Fault, Outcome, Place, fault, refuse};
 use crate::prelude::{Predefined, predefined};

@@ -10,15 +10,13 @@ use nom::bytes::complete::{
     tag, take, take_till, take_till1, take_until, take_while_m_n, take_while1,
 };
 use nom::character::complete::{anychar, char, line_ending, none_of, one_of, satisfy, space0};
-use nom::combinator::{opt, recognize};
-use nom::multi::many0_count;
+use nom::combinator::{not, opt, recognize};
+use nom::multi::{many0_count, many1_count};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::token::{Expansion, Kind, Name, Origin, Packing, Token};
 use crate::error::{Place, fault};
-use nom::combinator::not;
-use nom::multi::many1_count;
 
 type Scanned<'a> = IResult<&'a str, &'a str, ()>;
 

@@ -3,8 +3,9 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::Builtin;
-use super::{Access, Deferred, Entity, FunctionId, List, Parameter, TemplateId, Term, VariableId};
+use super::{
+    Access, Builtin, Deferred, Entity, FunctionId, List, Parameter, TemplateId, Term, VariableId,
+};
 use crate::error::{Fault, Outcome};
 use crate::lex::{Name, Packing};
 use crate::support::Id;

@@ -29,6 +29,8 @@ pub struct Template {
     pub member_definitions: Vec<(Name, Pattern)>,
     /// Whether a declaration that is no definition gives it a packing or an alignment.
     pub has_layout_attributes: bool,
+    /// Whether a `using` has named it.
+    pub is_imported: bool,
     /// The count of declarations before it, or 0 if it is built in.
     pub since: u32,
 }
@@ -55,6 +57,7 @@ impl Template {
             guides: Vec::new(),
             member_definitions: Vec::new(),
             has_layout_attributes: false,
+            is_imported: false,
             since: 0,
         }
     }

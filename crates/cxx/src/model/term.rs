@@ -2,8 +2,9 @@
 
 use alloc::sync::Arc;
 
-use super::VectorKind;
-use super::{Builtin, Convention, FunctionId, Qualifiers, ScopeId, TemplateId, VariableId};
+use super::{
+    Builtin, Convention, FunctionId, Qualifiers, ScopeId, TemplateId, VariableId, VectorKind,
+};
 use crate::lex::Name;
 use crate::support::Id;
 

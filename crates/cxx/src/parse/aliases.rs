@@ -189,7 +189,14 @@ impl Parser<'_> {
             {
                 self.sema.declare_tag(scope, name, tag)?
             }
-            Some(meaning) => self.sema.declare(scope, name, meaning),
+            Some(meaning) => {
+                if let Meaning::Term(term) = meaning
+                    && let Form::Template(id) = *self.form(term)
+                {
+                    self.sema.model.templates[id].is_imported = true;
+                }
+                self.sema.declare(scope, name, meaning)
+            }
             None if &**name == "(conversion)" => {}
             None => return Err(self.undeclared(path)),
         }

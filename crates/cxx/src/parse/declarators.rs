@@ -3,8 +3,8 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::attributes::Attributes;
-use super::attributes::check_combined;
+use super::attributes::{Attributes, check_combined};
+
 use super::keywords::Keyword;
 use super::names::{Path, Qualifier};
 use super::parameters::Own;

@@ -8,8 +8,8 @@ use super::declarators::{Declarator, Naming, Step};
 use super::keywords::Keyword;
 use super::{Context, Locate, Parsed, Parser, expect, expected};
 use crate::error::{Outcome, refuse};
-use crate::lex::Name;
-use crate::lex::{Kind, Token, Tokens};
+
+use crate::lex::{Kind, Name, Token, Tokens};
 use crate::model::*;
 
 #[derive(Default)]

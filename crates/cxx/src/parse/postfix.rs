@@ -3,8 +3,8 @@
 use super::names::Qualifier;
 use super::{Locate, Parsed, Parser, expect};
 use crate::error::{Outcome, refuse};
-use crate::lex::Kind;
-use crate::lex::{Name, Tokens};
+
+use crate::lex::{Kind, Name, Tokens};
 use crate::model::*;
 
 impl Parser<'_> {

@@ -310,7 +310,7 @@ impl Sema {
             .then(|| self.definition_for(id, &args))
             .transpose()?;
         if let Some(own) = text.flatten().map(|text| key_of(&text)).filter(|&it| it != declared) {
-            if self.scopes[class].since.is_some_and(|it| it <= count) {
+            if self.scopes[class].since.is_some_and(|it| it < count) {
                 return Ok(Some(own));
             }
             refuse!(

@@ -134,14 +134,11 @@ impl Sema {
         {
             return Ok(Plan::Value(value));
         }
-        if let ([only], false) = (&items[..], copies || is_list || is_copy)
-            && let Some(call) = viable(self.converted_whole(*only, ty, true))?.flatten()
-            && matches!(*self.form(call), Form::Invoke(id, _) if self.functions[id].instance.is_none())
+        if let ([only], Some(best), false) = (&items[..], &best, copies || is_list || is_copy)
+            && let Some(value) = viable(self.converted_whole(*only, ty, true))?.flatten()
+            && self.converts_better(value, best.function)?
         {
-            refuse!(
-                NotModelled,
-                "whether a constructor or a conversion function makes this object is not worked out"
-            );
+            return Ok(Plan::Value(value));
         }
         match best {
             Some(best) if is_direct || !self.is_explicit(best.function)? => {
@@ -171,6 +168,19 @@ impl Sema {
                 self.scope_name(class)
             ),
         }
+    }
+
+    /// Whether the call of a plain conversion function takes its object better than `constructor` does.
+    fn converts_better(&mut self, call: Term, constructor: FunctionId) -> Outcome<bool> {
+        let Form::Invoke(id, args) = self.form(call).clone() else { return Ok(false) };
+        let Some(&param) = self.function_signature(constructor)?.params.first() else {
+            return Ok(true);
+        };
+        let (own, this) = (self.object_type(args[0])?, self.function_signature(id)?.this.cv());
+        let taken = self.qualifiers(self.referent(param)).cv();
+        Ok(self.functions[id].instance.is_none()
+            && (self.class_of(self.referent(param)) != self.class_of(own)
+                || self.is_lvalue(param) && taken != this && taken.includes(this)))
     }
 
     /// The constructor that takes all of `braces` as a `std::initializer_list`, if one does.

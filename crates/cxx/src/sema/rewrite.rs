@@ -145,9 +145,9 @@ impl<'a> Rewriter<'a> {
                 Ok(term)
             }
 
-            // To clang, a function's name that is yet to be resolved is another if it has a qualifier.
+            // To clang, a name that is yet to be resolved is another if it has a qualifier.
             (Form::Spelled { meaning, global, levels }, Rule::Unspell)
-                if matches!(self.sema.form(meaning), Form::Functions(..))
+                if self.sema.is_unresolved(meaning)
                     && self.sema.spelling().dependent_names == DependentNames::AsWritten =>
             {
                 let (meaning, is_qualified) = (self.term(meaning)?, levels.len() > 1);

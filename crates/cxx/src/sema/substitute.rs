@@ -80,6 +80,16 @@ impl Sema {
         Ok(ty)
     }
 
+    /// Whether clang knows a name only by its spelling: that of a function, or of a variable template that a `using` has named.
+    pub(super) fn is_unresolved(&self, meaning: Term) -> bool {
+        match *self.form(meaning) {
+            Form::Applied(template, _) if self.concept_of(meaning).is_none() => {
+                matches!(*self.form(template), Form::Template(id) if self.templates[id].is_imported)
+            }
+            ref form => matches!(form, Form::Functions(..)),
+        }
+    }
+
     /// `term` with the bare name for the functions that a dependent call has seen so far.
     pub(super) fn without_callees(&mut self, term: Term) -> Outcome<Term> {
         Rewriter::new(self, Rule::Unresolve).term(term)
