@@ -95,7 +95,7 @@ impl Lowering<'_> {
             {
                 match self.only_qualified_function(self.sema.bare(callee), true) {
                     Some(only) if names == DependentNames::AsWritten => {
-                        self.external(Entity::Function(only))?
+                        self.apart(callee, |this| this.external(Entity::Function(only)))?
                     }
                     None if names == DependentNames::AsWritten
                         && self.sema.is_type_dependent(call)?
@@ -292,6 +292,15 @@ impl Lowering<'_> {
         let starts_with_type =
             levels.first().is_some_and(|&first| !matches!(self.sema.form(first), Form::Level(..)));
         let ty = starts_with_type.then(|| levels.split_off_first()).flatten();
+        let names_a_class = |ty: &Term| match *self.sema.form(*ty) {
+            Form::Applied(template, _) => matches!(self.sema.form(template), Form::Template(_)),
+            ref form => matches!(form, Form::Member { .. }),
+        };
+        if ty.is_some_and(names_a_class)
+            && self.spelling.dependent_names == DependentNames::AsWritten
+        {
+            return Err(unsupported("a class as it was written for the parameter of an alias"));
+        }
         let ty = ty.map(|&ty| self.ty(ty)).transpose()?;
         let levels =
             levels.iter().map(|&level| self.level(level, false)).collect::<Outcome<Vec<_>>>()?;

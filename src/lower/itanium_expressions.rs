@@ -53,6 +53,14 @@ impl Lowering<'_> {
         let mut args = args.to_vec();
         let parameters = self.sema.templates[template].parameters.clone();
         for (argument, parameter) in args.iter_mut().zip(&*parameters) {
+            // It is no argument yet, but the expression that was written.
+            if let (&Form::Null(_), &ParameterKind::Value(ty)) =
+                (self.sema.form(*argument), &parameter.kind)
+                && self.sema.is_dependent(ty)
+                && self.spelling.nullptr_is_zero
+            {
+                *argument = self.sema.term(Form::Unary("()", *argument))?;
+            }
             if self.spelling.compares_with_zero
                 && matches!(parameter.kind, ParameterKind::Value(ty) if self.sema.is_builtin(ty, Builtin::Bool))
                 && !parameter.pack

@@ -245,7 +245,7 @@ impl Lowering<'_> {
                 self.apply(Operator::FieldDesignator, Some(name), &[value])
             }
             Form::This(_) => self.operation(Operator::This, &[]),
-            Form::String(ty, _) => self.literal(ty, ""),
+            Form::String(ty, _) => self.apart(term, |this| this.literal(ty, "")),
             Form::Requires(params, requirements) => {
                 self.requires_expression(&params, &requirements)
             }

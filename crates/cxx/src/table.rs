@@ -31,6 +31,10 @@ impl<T> Default for Table<T> {
 }
 
 impl<T> Table<T> {
+    pub(crate) fn rows(&self) -> &[T] {
+        &self.rows
+    }
+
     pub(crate) fn add(&mut self, row: T) -> Id<T> {
         self.rows.push(row);
         Id::from_index(self.rows.len() - 1)

@@ -294,6 +294,10 @@ impl Reader for Replay {
         replay(sema, text, |parser, input| Ok(parser.declaration(input, &Head::None).map(drop)?))
     }
 
+    fn ty(&self, sema: &mut Sema, text: &Deferred) -> Outcome<Term> {
+        replay(sema, text, |parser, input| Ok(parser.type_id(input)?.1))
+    }
+
     fn guide(&self, sema: &mut Sema, text: &Deferred) -> Outcome<Term> {
         replay(sema, text, |parser, input| {
             let (rest, declarator) = parser.declarator(

@@ -101,11 +101,16 @@ impl Parser<'_> {
     /// member = unary { ( ".*" | "->*" ) unary }
     fn member_expression<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, Term> {
         let (mut input, mut left) = self.unary_expression(input)?;
-        while let Some(operator) = [".*", "->*"].into_iter().find(|&operator| input.is(operator)) {
+        while let Some(operator) = Self::member_operator(input).filter(|_| !input.next().is("..."))
+        {
             let (rest, right) = self.unary_expression(input.next())?;
             (input, left) = (rest, self.sema.term(Form::Binary(operator, left, right))?);
         }
         Ok((input, left))
+    }
+
+    fn member_operator(input: Tokens<'_>) -> Option<&'static str> {
+        [".*", "->*"].into_iter().find(|&operator| input.is(operator))
     }
 
     /// unary = operator unary | measure | "(" type ")" unary | postfix
@@ -283,6 +288,7 @@ impl Parser<'_> {
     fn fold_operator(input: Tokens<'_>) -> Parsed<'_, &'static str> {
         match input.operator() {
             (rest, ",") => Ok((rest, ",")),
+            _ if let Some(operator) = Self::member_operator(input) => Ok((input.next(), operator)),
             (rest, text) if let Some(&operator) = ASSIGNMENTS.iter().find(|&&it| it == text) => {
                 Ok((rest, operator))
             }

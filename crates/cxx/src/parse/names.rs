@@ -40,16 +40,21 @@ pub(crate) struct Remembered {
     path: Path,
     /// How many of its lookups depend on a template argument.
     lookups: u32,
+    /// How many lists of function parameters were open.
+    prototypes: u32,
 }
 
 impl Parser<'_> {
     pub(super) fn starts_path(&self, input: Tokens<'_>) -> bool {
-        input.is("::") || self.is_identifier(input) || self.anonymous_namespace(input).is_some()
+        input.after("::").is_some_and(|rest| !rest.is("new") && !rest.is("delete"))
+            || self.is_identifier(input)
+            || self.anonymous_namespace(input).is_some()
     }
 
     /// path = [ "::" | decltype "::" ] { component "::" } [ component ]
     pub(super) fn path<'t>(&mut self, input: Tokens<'t>) -> Parsed<'t, Path> {
-        if let Some(Remembered { start, end, path, lookups }) = &self.remembered
+        self.forget_other_levels(input)?;
+        if let Some(Remembered { start, end, path, lookups, .. }) = &self.remembered
             && (start.at, start.scope) == (input.at, self.context.scope)
             && alloc::sync::Arc::ptr_eq(&start.tokens, input.all)
         {
@@ -71,8 +76,33 @@ impl Parser<'_> {
             end: rest.at,
             path: path.clone(),
             lookups,
+            prototypes: self.context.prototypes,
         });
         Ok((rest, path))
+    }
+
+    /// A path that was read ahead from outside a list of parameters has numbered those that it declares from there.
+    fn forget_other_levels(&mut self, input: Tokens<'_>) -> Outcome<()> {
+        if let Some(Remembered { start, path, prototypes, .. }) = &self.remembered
+            && start.at == input.at
+            && *prototypes != self.context.prototypes
+        {
+            for term in path
+                .args
+                .iter()
+                .flat_map(|it| it.iter())
+                .chain(&path.levels)
+                .copied()
+                .collect::<Vec<_>>()
+            {
+                if self.is_dependent(term)
+                    && self.sema.mentions(term, |it| matches!(it, Form::Argument { .. }))?
+                {
+                    self.remembered = None;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The rest of a path that starts with the type `first` and `::`.

@@ -4,6 +4,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::attributes::Attributes;
+use super::context::Mode;
 use super::declarations::Head;
 use super::declarators::Naming;
 use super::keywords::Keyword;
@@ -12,6 +13,7 @@ use super::{Context, Locate, Parsed, Parser, expect};
 use crate::error::{Fault, Outcome, refuse};
 use crate::lex::Tokens;
 use crate::model::*;
+use crate::sema::TemplateText;
 
 impl Parser<'_> {
     /// template = "template" [ "<" [ template-parameters ] ">" ] declaration
@@ -48,7 +50,7 @@ impl Parser<'_> {
             ..self.context
         };
         self.sema.model.scopes[context.scope].instantiated = false;
-        self.within(context, |parser| {
+        let (end, ()) = self.within(context, |parser| {
             let (rest, parameters) = parser.template_parameters(input.next(), 0)?;
             parser.context.template_parameters = parameters.len();
             let (rest, parameters) = parser.with_clause(rest, parameters)?;
@@ -80,7 +82,13 @@ impl Parser<'_> {
                 return Ok((end, ()));
             }
             parser.deeper(|parser| parser.declaration(rest, &Head::Template(parameters)))
-        })
+        })?;
+        if !self.context.replaying && self.context.mode != Mode::Prelude {
+            let (text, terms) =
+                (Deferred { scope: context.scope, ..self.defer(input) }, self.terms.rows().len());
+            self.sema.template_texts.add(TemplateText { text, end: end.at, terms });
+        }
+        Ok((end, ()))
     }
 
     /// `parameters`, with the requires-clause that follows them.

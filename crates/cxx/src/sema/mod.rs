@@ -34,6 +34,7 @@ mod rewrite;
 mod run;
 mod special;
 mod specializations;
+mod spellings;
 mod substitute;
 mod templates;
 mod traits;
@@ -53,12 +54,13 @@ pub use evaluate::Constant;
 use frames::{Frame, viable};
 pub(super) use lookup::Viewpoint;
 pub(super) use run::MemberInitializer;
+pub(super) use spellings::TemplateText;
 
 use crate::Settings;
 use crate::error::{Fault, Outcome, fault, refuse};
 use crate::lex::{Directives, Name, Token};
 use crate::model::*;
-use crate::table::{Map, Rewind};
+use crate::table::{Map, Rewind, Table};
 
 /// Reads the tokens that were kept for later. The parser is the only one.
 pub(crate) trait Reader: Debug + Sync + RefUnwindSafe {
@@ -77,6 +79,7 @@ pub(crate) trait Reader: Debug + Sync + RefUnwindSafe {
     fn initializer(&self, sema: &mut Sema, text: &Deferred) -> Outcome<Initialization>;
     /// A default argument or a condition.
     fn expression(&self, sema: &mut Sema, text: &Deferred) -> Outcome<Term>;
+    fn ty(&self, sema: &mut Sema, text: &Deferred) -> Outcome<Term>;
     /// The function type that a deduction guide has after its name.
     fn guide(&self, sema: &mut Sema, text: &Deferred) -> Outcome<Term>;
     /// Declares a friend function, or defines a member.
@@ -113,6 +116,7 @@ pub struct Sema {
     deduced_functions: Map<Term, ()>,
     /// How each dependent name was first written: with `::` or not, and its levels.
     spellings: Map<Term, (bool, List)>,
+    pub(crate) template_texts: Table<TemplateText>,
     /// The ABI tags that have been seen.
     pub(crate) tags: Map<Name, ()>,
     /// The `__restrict` pointers and computed bounds in template arguments, where that matters.
@@ -185,6 +189,7 @@ impl Sema {
             in_bodies: Map::default(),
             deduced_functions: Map::default(),
             spellings: Map::default(),
+            template_texts: Table::default(),
             tags: Map::default(),
             stray_operators: Map::default(),
             in_arguments: Map::default(),
@@ -204,7 +209,7 @@ impl Sema {
     }
 
     /// All that an input can change.
-    pub(crate) fn stores(&mut self) -> [&mut dyn Rewind; 26] {
+    pub(crate) fn stores(&mut self) -> [&mut dyn Rewind; 27] {
         let Model { terms, scopes, templates, functions, variables, members, .. } = &mut self.model;
         [
             terms,
@@ -223,6 +228,7 @@ impl Sema {
             &mut self.in_bodies,
             &mut self.deduced_functions,
             &mut self.spellings,
+            &mut self.template_texts,
             &mut self.tags,
             &mut self.stray_operators,
             &mut self.in_arguments,

@@ -46,40 +46,6 @@ impl Sema {
         Rewriter::new(self, Rule::Unspell).term(term)
     }
 
-    /// The type that clang has for `ty`, which is the first that was written with this `meaning`.
-    pub fn first_spelling(&mut self, ty: Term, meaning: Term) -> Outcome<Term> {
-        let mut names = Vec::new();
-        self.mentions(ty, |form| {
-            if let Form::Spelled { meaning, ref levels, global } = *form {
-                names.push((meaning, (global, levels.clone())));
-            }
-            false
-        })?;
-        let is_first = names
-            .iter()
-            .all(|(meaning, own)| self.spellings.get(meaning).is_none_or(|first| first == own));
-        if is_first
-            || !matches!(self.form(ty), Form::Applied(..) | Form::Decltype(_) | Form::Array(..))
-        {
-            return Ok(ty);
-        }
-        self.spend(ty.index() / 256)?;
-        for earlier in (0..ty.index()).map(Term::from_index) {
-            let is_alike = match (self.form(earlier), self.form(ty)) {
-                (Form::Applied(a, _), Form::Applied(b, _))
-                | (Form::Array(a, _), Form::Array(b, _)) => a == b && self.is_dependent(earlier),
-                (&Form::Decltype(a), &Form::Decltype(b)) => {
-                    core::mem::discriminant(self.form(a)) == core::mem::discriminant(self.form(b))
-                }
-                _ => false,
-            };
-            if is_alike && self.without_spellings(earlier) == Ok(meaning) {
-                return Ok(earlier);
-            }
-        }
-        Ok(ty)
-    }
-
     /// Whether clang knows a name only by its spelling: that of a function, or of a variable template that a `using` has named.
     pub(super) fn is_unresolved(&self, meaning: Term) -> bool {
         match *self.form(meaning) {

@@ -403,8 +403,9 @@ impl Sema {
                 let ty = self.substitute(*ty, earlier)?;
                 if self.is_dependent(ty) || self.is_dependent(argument) {
                     return Ok(Some(match self.form(argument) {
-                        Form::Cast(Cast::Implicit, _, operands)
+                        Form::Cast(Cast::Implicit, own, operands)
                             if self.integer_type(ty).is_some()
+                                && (*own == ty || !self.spelling().has_clang_types)
                                 && !self.may_rewrite_cast(operands[0]) =>
                         {
                             operands[0]
