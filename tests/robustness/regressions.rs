@@ -178,3 +178,48 @@ fn a_name_alone_has_the_tu_id_of_a_parameter() {
     let name = demangled(symbol, |it| it.params = false).unwrap();
     assert_eq!(name, "k [tu 1d7eb2c3_4_q_cu_e5e3a91f]");
 }
+
+#[test]
+fn a_limit_among_the_thrown_types_is_not_blamed_on_the_symbol() {
+    let symbol = "?f@@YAXH@PEAPEAPEAH@";
+    assert!(demangle(symbol).is_ok());
+    for steps in 0..10 {
+        let kind = demangled(symbol, |it| it.limits.steps = steps).err();
+        assert!(matches!(kind, None | Some(ErrorKind::StepLimit)), "{steps}: {kind:?}");
+    }
+}
+
+#[test]
+fn an_error_in_a_name_alone_has_its_place_whatever_follows() {
+    let mut options = Options::default();
+    options.params = false;
+    let error = Demangler::new(options).demangle("_Z1fI1AIT_EE9").unwrap_err();
+    assert_eq!((error.kind(), error.offset()), (ErrorKind::BadReference, 8));
+}
+
+#[test]
+fn a_rename_keeps_a_variable_apart_from_a_class_of_its_name() {
+    let merged = renamed("_ZNK1vMUlT_E_clI1AEEDaS0_", "v", "A");
+    assert_eq!(merged.unwrap(), "_ZNK1AMUlT_E_clI1AEEDaS0_");
+}
+
+#[test]
+fn a_rename_keeps_the_use_of_the_slot_of_a_member_function() {
+    for rest in ["M1AFvvES0_", "PFvvEM1AS_", "M1AFvvENS0_1xE"] {
+        assert_eq!(renamed(&format!("_Z1f{rest}"), "f", "g"), Some(format!("_Z1g{rest}")));
+    }
+}
+
+#[test]
+fn a_closure_has_its_constraints_wherever_a_substitution_names_it() {
+    let symbol = "_ZZ1fIlEvT_ENKUlTyTk1DITL0__ES0_T0_E_clIicEEDaS0_S4_";
+    let text = demangle(symbol).unwrap();
+    assert_eq!(text.matches("D<$T> $T0").count(), 2, "{text}");
+    assert_eq!(Symbol::parse(symbol).unwrap().text(), text);
+}
+
+#[test]
+fn a_type_descriptor_is_no_pointer_to_an_initializer() {
+    let symbol = "??_R0Ua$initializer$@@@8";
+    assert_eq!(Symbol::parse(symbol).unwrap().text(), demangle(symbol).unwrap());
+}

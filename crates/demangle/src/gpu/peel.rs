@@ -160,7 +160,10 @@ pub(super) fn whole_name(
     symbol: &[u8],
     name: &Range<usize>,
 ) -> Option<Layer> {
-    forms.iter().find_map(|form| form.match_whole(symbol, name.clone()))
+    // No form has a hole in its first four bytes, and those rule nearly all out.
+    let start = symbol[name.clone()].first_chunk::<4>()?;
+    let mut forms = forms.iter().filter(|form| form.prefix.0.as_bytes().starts_with(start));
+    forms.find_map(|form| form.match_whole(symbol, name.clone()))
 }
 
 /// Whether a symbol that starts with a mangled name may have a decoration after it.

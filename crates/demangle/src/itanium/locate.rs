@@ -14,7 +14,8 @@ pub(super) fn offset_of(tree: &Tree, node: Id, limits: &Limits) -> usize {
         return 0;
     }
     let mut trace = Vec::new();
-    let is_valid = retrace(tree, limits, &mut trace);
+    // A name that was read alone is a level deeper in its symbol, whose rest may be broken.
+    retrace(tree, &Limits { depth: limits.depth.saturating_add(1), ..*limits }, &mut trace);
     let piece = trace.iter().find(|piece| piece.meaning.index() >= node.index());
-    piece.filter(|_| is_valid).map_or(0, |piece| piece.range.start)
+    piece.map_or(0, |piece| piece.range.start)
 }

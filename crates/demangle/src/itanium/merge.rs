@@ -25,6 +25,7 @@ impl Merger {
     /// A copy of `source` in which equal nodes are one, and the place of `root` in it.
     pub fn merge(&mut self, source: &Tree, root: Id) -> (&Tree, Id) {
         self.clear();
+        self.merged.members_share_slots = source.members_share_slots;
         let mut distinct = source.distinct.iter().peekable();
         for (index, &node) in source.arena.nodes()[..=root.index()].iter().enumerate() {
             let node = self.translate(source, node);
@@ -134,6 +135,7 @@ fn identities(tree: &Tree) -> Vec<Identity> {
             // The encoder keeps these apart by rule, so that two member pointers can still merge.
             Node::MemberPointer { member, .. }
                 if member.index() + 1 == index
+                    && !tree.members_share_slots
                     && matches!(tree[member], Node::FunctionType { .. }) =>
             {
                 identities[member.index()] = Identity::Spelling;

@@ -25,6 +25,9 @@ pub struct Tree {
     /// Whether the nodes are shared exactly where the symbol has substitutions. The parser leaves
     /// them so, and an edit that can make two of them equal does not.
     pub(super) shared_as_parsed: bool,
+    /// Whether the symbol uses the slot of a member function's type again, against the ABI. An
+    /// edit then treats those types as any other.
+    pub(super) members_share_slots: bool,
     /// Nodes that differ from equal ones in a way that the symbol does not show, in order. They
     /// never merge.
     pub(super) distinct: Vec<Id>,
@@ -290,6 +293,7 @@ impl Tree {
         self.distinct.clear();
         self.facts.clear();
         (self.shared_as_parsed, self.has_outer_levels) = (false, false);
+        self.members_share_slots = false;
     }
 
     /// Whether the input was read as Apple's clang numbers it.
@@ -305,11 +309,6 @@ impl Tree {
     /// Keeps the node that was added last apart from any equal one.
     pub fn keep_distinct(&mut self, id: Id) {
         self.distinct.push(id);
-    }
-
-    /// Tells the encoder that nodes have been added or changed, and may now equal others.
-    pub fn edited(&mut self) {
-        self.shared_as_parsed = false;
     }
 
     /// Adds an identifier with external linkage.

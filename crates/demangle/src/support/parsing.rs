@@ -60,8 +60,8 @@ impl nom::error::ParseError<&[u8]> for Failure {
 
 impl nom::error::ContextError<&[u8]> for Failure {
     #[inline]
-    fn add_context(input: &[u8], expected: &'static str, _: Self) -> Self {
-        Self::at(input, expected)
+    fn add_context(input: &[u8], expected: &'static str, inner: Self) -> Self {
+        if inner.kind.is_limit() { inner } else { Self::at(input, expected) }
     }
 }
 

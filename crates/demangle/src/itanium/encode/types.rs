@@ -99,7 +99,8 @@ impl Emitter<'_> {
 
     /// The type of a member function includes its class, so it takes a slot and matches no other.
     fn member_type(&mut self, id: Id) {
-        if self.tree.shared_as_parsed || !matches!(self.tree[id], Node::FunctionType { .. }) {
+        let is_shared = self.tree.shared_as_parsed || self.tree.members_share_slots;
+        if is_shared || !matches!(self.tree[id], Node::FunctionType { .. }) {
             return self.ty(id);
         }
         self.deeper(id, |e| e.spell_type(id));

@@ -63,14 +63,13 @@ pub fn parse_as(
     parsed
 }
 
-/// Reads the input of `parsed` again in the same way, and records its productions in `trace`. Says
-/// whether it is valid.
-pub(super) fn retrace(parsed: &Tree, limits: &Limits, trace: &mut Vec<Piece<Id>>) -> bool {
+/// Reads the input of `parsed` again in the same way, and records its productions in `trace`.
+pub(super) fn retrace(parsed: &Tree, limits: &Limits, trace: &mut Vec<Piece<Id>>) {
     let input = &parsed[Span::new(0, parsed.input_len)];
     let start = if input.starts_with(b"_Z") { Start::MangledName } else { Start::Type };
     let mut tree = Tree::default();
     tree.text.reset(input);
-    Parser::new(&mut tree, input, limits, parsed.dialect, Some(trace)).attempt(input, start).is_ok()
+    _ = Parser::new(&mut tree, input, limits, parsed.dialect, Some(trace)).attempt(input, start);
 }
 
 struct Parser<'a> {

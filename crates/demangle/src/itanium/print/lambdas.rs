@@ -15,6 +15,7 @@ impl Writer<'_> {
                 self.numbered("'unnamed", "{unnamed type", number, |_| {});
             }
             Node::Lambda { signature, number } => {
+                self.scope = self.scope.or_else(|| self.function_around(signature));
                 self.numbered("'lambda", "{lambda", number, |w| w.lambda_signature(signature, 0));
             }
             Node::UnnamedEnum { first, .. } => {
@@ -33,6 +34,22 @@ impl Writer<'_> {
             }
             _ => self.styled("'block-literal'", "{block literal}"),
         }
+    }
+
+    /// The function that a closure is local to, if a constraint may need that. A substitution
+    /// names the closure without it.
+    fn function_around(&mut self, signature: Id) -> Option<Id> {
+        let Node::LambdaSignature { head, requires, .. } = self.tree[signature] else {
+            return None;
+        };
+        let later = &self.nodes[signature.index()..];
+        if head.is_empty() && requires.is_none() || !self.spend(later.len() / 16, signature) {
+            return None;
+        }
+        later.iter().find_map(|node| match *node {
+            Node::Local { function, .. } if function.index() < signature.index() => Some(function),
+            _ => None,
+        })
     }
 
     /// `'lambda0'(int)` to LLVM is `{lambda(int)#2}` to GNU.

@@ -84,12 +84,11 @@ impl<'a> Parser<'a> {
         let (rest, path) = match name {
             [b'?', b'@', ..] => return self.hashed(input),
             [b'?', b'?', b'_', b'_', b'E' | b'F', ..] => self.initializer_pointer(name)?,
+            [b'?', b'_', b'R', b'0', ..] => return self.special(input),
             [b'?', b'A'..=u8::MAX, ..] if names_initializer(name) => {
                 self.initializer_pointer(name)?
             }
-            [b'?', b'_', b'C', ..]
-            | [b'?', b'_', b'R', b'0', ..]
-            | [b'?', b'_', b'_', b'N', ..] => return self.special(input),
+            [b'?', b'_', b'C', ..] | [b'?', b'_', b'_', b'N', ..] => return self.special(input),
             [b'?', b'_', b'R', b'1', ..] => self.base_class_descriptor(name)?,
             [b'?', b'_', b'_', b'E' | b'F', ..] => self.initializer(name)?,
             _ => match after_label(name) {
