@@ -38,7 +38,7 @@ pub(super) fn find(text: &[u8], column: &str) -> Option<Start> {
         };
         lines(text).filter(|(_, line)| may_have(line)).take(MOST_TRIED).find_map(
             |(offset, line)| {
-                let starts = DELIMITERS.into_iter().filter_map(|delimiter| {
+                let starts = delimiters(line).filter_map(|delimiter| {
                     let cells = split(delimiter, line);
                     let title =
                         cells.iter().map(<[u8]>::trim_ascii).find(|cell| is_match(cell, column))?;
@@ -56,7 +56,7 @@ pub(super) fn likely_titles(text: &[u8]) -> Vec<String> {
     let has_cells = |line: &&[u8]| DELIMITERS.iter().any(|delimiter| line.contains(delimiter));
     let lines = || lines(text).map(|(_, line)| line);
     let lines = lines().filter(has_cells).take(MOST_TRIED).chain(lines().take(1));
-    let rows = lines.flat_map(|line| DELIMITERS.map(|delimiter| split(delimiter, line)));
+    let rows = lines.flat_map(|line| delimiters(line).map(|delimiter| split(delimiter, line)));
     let is_title = |cell: &[u8]| {
         let count = |bytes: &[u8]| cell.iter().filter(|byte| bytes.contains(byte)).count();
         !is_number(cell) && count(b"(<") == count(b")>")
@@ -78,6 +78,12 @@ fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
     let placed =
         lines.scan(0, |end, line| Some((core::mem::replace(end, *end + line.len()), line)));
     placed.filter(|(_, line)| !line.trim_ascii().is_empty())
+}
+
+/// The delimiters that split `line` differently. A reader takes long to make.
+fn delimiters(line: &[u8]) -> impl Iterator<Item = u8> {
+    let absent = DELIMITERS.into_iter().find(|it| !line.contains(it));
+    DELIMITERS.into_iter().filter(move |it| line.contains(it) || Some(*it) == absent)
 }
 
 fn split(delimiter: u8, line: &[u8]) -> ByteRecord {
