@@ -17,7 +17,8 @@ const FRESH: &str = "Jq7wK3vJ9";
 
 /// Any bytes that encode to themselves can be renamed. They also choose a generated declaration.
 pub fn round_trip(input: &[u8]) {
-    if Choices::for_input(input).one_in(16) {
+    // A declaration takes as long as some fifty symbols.
+    if Choices::for_input(input).one_in(256) {
         generated(&mut Choices::Given(input));
     }
     if let Some(symbol) = as_symbol(input).filter(|it| encodes_to_itself(it)) {
@@ -81,6 +82,7 @@ fn renames(symbol: &str, origin: Origin) {
         Err(error) if is_limit(&error) || error.message().contains("MD5") => None,
         Err(error) if error.message().contains("the compiler gives this symbol its name") => None,
         Err(error) if origin == Origin::Unknown && is_misfit(&error) => None,
+        Err(_) if spells_odd_kernel(symbol) => None,
         Err(error) => panic!("{symbol} with {old}={new}: {error}"),
     };
     // The second also spells the abbreviations of `std` out, and finds them again.
@@ -105,6 +107,19 @@ fn renames(symbol: &str, origin: Origin) {
         Origin::Compiler => assert_eq!(back, symbol, "through {fresh}"),
         Origin::Unknown => assert_eq!(parse(&back).unwrap().text(), parsed.text(), "{fresh}"),
     }
+}
+
+/// Whether `symbol` holds the name of a kernel, as nvcc's stubs and clones do, that does not encode
+/// to its own bytes. The symbol is then copied, but may not be edited.
+fn spells_odd_kernel(symbol: &str) -> bool {
+    let mut rests = ["__device_stub_", "$"]
+        .into_iter()
+        .flat_map(|lead| symbol.match_indices(lead).map(move |(at, _)| &symbol[at + lead.len()..]));
+    let is_odd = |kernel| {
+        let refusal = MangleErrorKind::Symbol(ErrorKind::NotReproducible);
+        mangle(kernel, |_| {}).is_err_and(|error| error.kind() == refusal)
+    };
+    rests.any(|rest| (1..=rest.len()).filter_map(|end| rest.get(..end)).any(is_odd))
 }
 
 fn is_identifier(name: &str) -> bool {
@@ -161,6 +176,7 @@ fn siblings(symbol: &str, change: impl FnOnce(&mut MangleOptions)) {
     let family = match family {
         Ok(family) => family,
         Err(error) if is_limit(&error) || error.kind() == MangleErrorKind::NoSuchRole => return,
+        Err(_) if spells_odd_kernel(symbol) => return,
         Err(error) => return assert!(is_misfit(&error), "the family of {symbol}: {error}"),
     };
     // A member that cannot be encoded is left out with a note.

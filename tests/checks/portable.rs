@@ -1,5 +1,7 @@
 //! Generated declarations that are sure to be valid, and so to have a symbol that a compiler writes.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use kmangle::{MangleOptions, Mangler};
@@ -32,6 +34,11 @@ const HEADER: &str = "
 static DECLARATIONS: LazyLock<Generator> =
     LazyLock::new(|| Generator::new(include_str!("portable.ebnf"), " "));
 
+thread_local! {
+    /// A mangler for each target. To read the header takes several times as long as a declaration.
+    static WARM: RefCell<BTreeMap<&'static str, Mangler>> = RefCell::default();
+}
+
 /// A sentence of `portable.ebnf`.
 pub struct Declaration(pub String);
 
@@ -40,17 +47,20 @@ impl Declaration {
         Self(DECLARATIONS.sentence(4 + choices.below(60), choices).text)
     }
 
-    pub fn symbol(&self, target: &str) -> String {
+    pub fn symbol(&self, target: &'static str) -> String {
         let Self(source) = self;
-        let mut options = MangleOptions::default();
-        options.target = target.parse().ok();
-        let mut mangler = Mangler::new(options).unwrap();
+        let with_header = |more| {
+            let mut options = MangleOptions::default();
+            options.target = target.parse().ok();
+            let mut mangler = Mangler::new(options).unwrap();
+            mangler.set_header(&[HEADER, more].concat());
+            mangler
+        };
         let mangled = match source.split_once('@') {
-            None => mangler.mangle(&[HEADER, source].concat()),
-            Some((template, instance)) => {
-                mangler.set_header(&[HEADER, template].concat());
-                mangler.instantiate(instance)
-            }
+            None => WARM.with_borrow_mut(|warm| {
+                warm.entry(target).or_insert_with(|| with_header("")).mangle(source)
+            }),
+            Some((template, instance)) => with_header(template).instantiate(instance),
         };
         mangled.unwrap_or_else(|error| panic!("{source}\n{error}")).symbol().into()
     }

@@ -2,6 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+checks::target!(|input| {
     checks::peers::CPP_DEMANGLE.compare(&mut checks::Choices::Given(input));
 });

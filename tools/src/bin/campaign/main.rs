@@ -1,5 +1,6 @@
 //! Runs the fuzz targets, each with its dictionary and seeds. See docs/limits.md.
 
+mod build;
 #[path = "../../../../tests/checks/choices.rs"]
 #[doc(hidden)]
 pub mod choices;
@@ -15,14 +16,16 @@ use std::process::{Command, ExitCode};
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use build::{Subject, build};
+
 const USAGE: &str = "usage: cargo campaign [TARGET]... [-LIBFUZZER_OPTION=VALUE]...
 
 Runs each target, or those named, for ten minutes. A brief and repeatable run:
   cargo campaign -runs=3000 -seed=1
 With SANITIZER=address in the environment, the targets run under AddressSanitizer.";
 
-/// Debug assertions bring overflow checks.
-const BUILD: [&str; 3] = ["--debug-assertions", "--codegen-units", "64"];
+const OPTIONS: [&str; 5] =
+    ["-max_total_time=600", "-timeout=10", "-reload=0", "-verbosity=0", "-print_final_stats=1"];
 
 fn main() -> ExitCode {
     match run() {
@@ -36,20 +39,27 @@ fn main() -> ExitCode {
 
 fn run() -> Result<(), Box<dyn Error>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").canonicalize()?;
-    let listing = cargo_fuzz(&root, "list").output()?;
-    if !listing.status.success() {
-        return Err("this needs the nightly toolchain, and `cargo install cargo-fuzz`".into());
+    let mut known = Vec::new();
+    for source in root.join("fuzz/src/bin").read_dir()? {
+        known.extend(source?.path().file_stem().map(|it| it.display().to_string()));
     }
-    let known: Vec<_> = str::from_utf8(&listing.stdout)?.lines().map(String::from).collect();
+    known.sort();
     let (options, named): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|argument| argument.starts_with('-'));
     if named.iter().any(|it| !known.contains(it)) || options.iter().any(|it| !it.contains('=')) {
         return Err(format!("{USAGE}\n\nTargets: {}", known.join(", ")).into());
     }
+    let chosen = if named.is_empty() { known } else { named };
     let mut failed = Vec::new();
-    for target in if named.is_empty() { known } else { named } {
-        if !fuzz(&root, &target, &options)? {
-            failed.push(target);
+    for subject in [Subject::Symbols, Subject::Everything] {
+        let targets: Vec<_> = chosen.iter().filter(|it| Subject::of(it) == subject).collect();
+        if !targets.is_empty() {
+            build(&root.join("fuzz"), subject, &targets)?;
+        }
+        for target in targets {
+            if !fuzz(&root, target, &options)? {
+                failed.push(target.as_str());
+            }
         }
     }
     if failed.is_empty() { Ok(()) } else { Err(format!("failed: {}", failed.join(", ")).into()) }
@@ -62,10 +72,13 @@ fn fuzz(root: &Path, target: &str, options: &[String]) -> Result<bool, Box<dyn E
     for seed in seeds::seeds(root, target)? {
         fs::write(corpus.join(format!("seed-{:016x}", xxh3_64(&seed))), seed)?;
     }
-    let mut command = cargo_fuzz(root, "run");
-    command.arg("--sanitizer").arg(std::env::var_os("SANITIZER").unwrap_or("none".into()));
-    command.args(BUILD).args([target, "--", "-max_total_time=600", "-timeout=10", "-verbosity=0"]);
-    command.arg("-print_final_stats=1").arg(format!("-max_len={}", seeds::max_length(target)));
+    let artifacts = root.join("fuzz/artifacts").join(target);
+    fs::create_dir_all(&artifacts)?;
+    eprintln!("== {target}");
+    let mut command = Command::new(root.join("fuzz/target/release").join(target));
+    command.current_dir(&artifacts).arg(&corpus).args(OPTIONS);
+    command.arg(format!("-artifact_prefix={}/", artifacts.display()));
+    command.arg(format!("-max_len={}", seeds::max_length(target)));
     let dictionary = seeds::dictionary(target);
     if !dictionary.is_empty() {
         let path = corpus.with_extension("dict");
@@ -73,10 +86,4 @@ fn fuzz(root: &Path, target: &str, options: &[String]) -> Result<bool, Box<dyn E
         command.arg(format!("-dict={}", path.display()));
     }
     Ok(command.args(options).status()?.success())
-}
-
-fn cargo_fuzz(root: &Path, action: &str) -> Command {
-    let mut command = Command::new("rustup");
-    command.current_dir(root).args(["run", "nightly", "cargo", "fuzz", action]);
-    command
 }

@@ -21,7 +21,7 @@ fn generators(target: &str) -> Vec<&'static Generator> {
         "itanium" => vec![&ITANIUM],
         "msvc" => vec![&MSVC],
         "round_trip" | "readings" | "view" => vec![&ITANIUM, &MSVC],
-        "gpu" | "filter" | "no_heap" => vec![&GPU, &ITANIUM, &MSVC],
+        "gpu" | "filter" | "no_heap" | "c_api" => vec![&GPU, &ITANIUM, &MSVC],
         "text" | "profile" => vec![&TEXT],
         "declarations" => vec![&DECLARATIONS],
         _ => Vec::new(),
@@ -88,7 +88,7 @@ fn pieces(target: &str, path: &Path, file: &[u8]) -> Vec<Vec<u8>> {
             .chunks(3)
             .map(|it| it.concat().into())
             .collect(),
-        "round_trip" | "no_heap" | "readings" | "view" => {
+        "round_trip" | "no_heap" | "c_api" | "readings" | "view" => {
             words(|it| it.starts_with("_Z") || it.starts_with('?'))
         }
         "gpu" => words(|it| it.contains("__") || it.contains("_Z") && it.contains('.')),
