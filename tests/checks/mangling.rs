@@ -115,11 +115,12 @@ fn spells_odd_kernel(symbol: &str) -> bool {
     let mut rests = ["__device_stub_", "$"]
         .into_iter()
         .flat_map(|lead| symbol.match_indices(lead).map(move |(at, _)| &symbol[at + lead.len()..]));
-    let is_odd = |kernel| {
+    let mut mangler = Mangler::new(MangleOptions::default()).unwrap();
+    let mut is_odd = |kernel| {
         let refusal = MangleErrorKind::Symbol(ErrorKind::NotReproducible);
-        mangle(kernel, |_| {}).is_err_and(|error| error.kind() == refusal)
+        mangler.mangle_symbol(kernel).is_err_and(|error| error.kind() == refusal)
     };
-    rests.any(|rest| (1..=rest.len()).filter_map(|end| rest.get(..end)).any(is_odd))
+    rests.any(|rest| (1..=rest.len()).filter_map(|end| rest.get(..end)).any(&mut is_odd))
 }
 
 fn is_identifier(name: &str) -> bool {
@@ -176,8 +177,8 @@ fn siblings(symbol: &str, change: impl FnOnce(&mut MangleOptions)) {
     let family = match family {
         Ok(family) => family,
         Err(error) if is_limit(&error) || error.kind() == MangleErrorKind::NoSuchRole => return,
-        Err(_) if spells_odd_kernel(symbol) => return,
-        Err(error) => return assert!(is_misfit(&error), "the family of {symbol}: {error}"),
+        Err(error) if is_misfit(&error) || spells_odd_kernel(symbol) => return,
+        Err(error) => panic!("the family of {symbol}: {error}"),
     };
     // A member that cannot be encoded is left out with a note.
     let refusal = ErrorKind::NotReproducible.to_string();
@@ -194,9 +195,9 @@ pub(super) fn is_sound(symbol: &str) {
         Err(error) => return assert!(error.kind().is_limit(), "{symbol} cannot be read: {error}"),
     }
     match mangle(symbol, |_| {}).as_ref().map_err(MangleError::kind) {
-        Ok(again) => assert_eq!(again.symbol(), symbol),
+        Ok(again) if again.declared().is_none() => assert_eq!(again.symbol(), symbol),
         Err(MangleErrorKind::Symbol(kind)) => assert!(kind.is_limit(), "{symbol}: {kind}"),
-        Err(_) => assert!(as_symbol(symbol.as_bytes()).is_none(), "{symbol} is taken for C++"),
+        _ => assert!(as_symbol(symbol.as_bytes()).is_none(), "{symbol} is taken for C++"),
     }
 }
 

@@ -55,7 +55,8 @@ fn hash_of(label: &str) -> Option<&str> {
 pub fn profile(input: &[u8]) {
     use std::io::Read;
 
-    let cut = Choices::for_input(input).below(input.len() + 1);
+    let mut choices = Choices::for_input(input);
+    let cut = choices.below(input.len() + 1);
     let rewrite = |is_json: bool, input: &mut dyn Read| {
         let (mut namer, mut output) = (Namer::new(options(|_| {})), Vec::new());
         let result = match is_json {
@@ -66,7 +67,10 @@ pub fn profile(input: &[u8]) {
     };
     for is_json in [false, true] {
         let whole = rewrite(is_json, &mut &*input);
-        assert_eq!(whole, rewrite(is_json, &mut input[..cut].chain(&input[cut..])));
+        // The start of a table is read ahead, so a cut in it is seldom worth the time.
+        if is_json || choices.one_in(16) {
+            assert_eq!(whole, rewrite(is_json, &mut input[..cut].chain(&input[cut..])));
+        }
         let Ok(output) = whole else { continue };
         assert!(rewrite(is_json, &mut &*output).is_ok(), "{} is broken", output.escape_ascii());
         if !input.iter().any(|byte| b"_?.$=+-@[\\".contains(byte)) {

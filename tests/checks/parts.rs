@@ -21,7 +21,10 @@ pub(super) fn parts_agree(symbol: &Symbol, demangler: &mut Demangler) {
     is_list(symbol.part(TemplateArgs), ['<', '>'], symbol.template_args());
     is_list(symbol.part(Params), ['(', ')'], symbol.params());
     if let (Some(whole), Some(start)) = (symbol.return_type(), symbol.part(ReturnType)) {
-        assert!(whole.trim_start().starts_with(start), "{whole} does not start with {start}");
+        assert!(
+            whole.trim_start_matches(' ').starts_with(start),
+            "{whole} does not start with {start}"
+        );
     }
 
     let suffixes: String = symbol.suffixes().collect();

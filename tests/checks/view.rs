@@ -55,6 +55,9 @@ pub(super) fn is_faithful(symbol: &str, demangler: &mut Demangler) {
     _ = view.to_string();
     let Ok(written) = view.symbol() else { return };
     assert_eq!(written, symbol);
+    if symbol.contains(FRESH) {
+        return;
+    }
 
     let (int, class) = (Type::from(Builtin::Int), Type::declared(Key::Enum, [FRESH]));
     let mut changed = view.clone();

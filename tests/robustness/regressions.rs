@@ -223,3 +223,36 @@ fn a_type_descriptor_is_no_pointer_to_an_initializer() {
     let symbol = "??_R0Ua$initializer$@@@8";
     assert_eq!(Symbol::parse(symbol).unwrap().text(), demangle(symbol).unwrap());
 }
+
+#[test]
+fn a_record_of_a_c_function_is_the_same_as_itself() {
+    let view = kmangle::view::Entity::parse("__sehtable$?f@@9").unwrap();
+    assert_eq!(view.diff(&view).cause, None);
+}
+
+#[test]
+fn a_limit_that_stops_the_right_numbering_of_namespaces_is_not_blamed_on_the_symbol() {
+    let symbol = "?f@?A0x766F4B60@a@2@YAXPEAPEAH@Z";
+    let text = demangle(symbol).unwrap();
+    for steps in 0..40 {
+        let tight = demangled(symbol, |it| it.limits.steps = steps);
+        assert!(tight == Err(ErrorKind::StepLimit) || tight == Ok(text.clone()), "{tight:?}");
+    }
+}
+
+#[test]
+fn a_vendors_type_is_not_renamed() {
+    let symbol = renamed("_Z1fu13__vector_quad13__vector_quadS_", "__vector_quad", "A");
+    assert_eq!(symbol.unwrap(), "_Z1fu13__vector_quad1AS_");
+}
+
+#[test]
+fn a_return_type_keeps_all_of_its_identifier() {
+    assert_eq!(Symbol::parse("_Z1fIiE2a\tv").unwrap().return_type().unwrap(), "a\t");
+}
+
+#[test]
+fn a_rust_hash_is_a_whole_identifier() {
+    let symbol = Symbol::parse("_ZN4core24$LT$x17h0123456789abcdefE").unwrap();
+    assert_eq!(symbol.text(), "core::$LT$x17h0123456789abcdef");
+}

@@ -234,7 +234,8 @@ impl Symbol {
     pub fn return_type(&self) -> Option<String> {
         let pieces =
             self.own(Region::ReturnType).filter_map(|mark| self.text.get(mark.range.clone()));
-        Some(pieces.map(str::trim_end).collect::<String>()).filter(|text| !text.is_empty())
+        Some(pieces.map(|piece| piece.trim_end_matches(' ')).collect::<String>())
+            .filter(|text| !text.is_empty())
     }
 
     /// Each template argument of the entity. Each element of a pack is one.

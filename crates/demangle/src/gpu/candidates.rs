@@ -1,7 +1,7 @@
 //! An index of the decorations by the bytes at either end of a name, so that few are tried.
 
 use super::form::Form;
-use super::forms::AROUND_NAMES;
+use super::forms::{AROUND_NAMES, MODULE_NAMES};
 use super::pattern::is_hex_digit;
 
 /// A set of positions in `AROUND_NAMES`.
@@ -11,8 +11,9 @@ type Forms = u128;
 const COLUMNS: usize = 96;
 
 #[inline(always)]
-fn column(byte: u8) -> usize {
-    usize::from(byte.wrapping_sub(b' ')).min(COLUMNS - 1)
+const fn column(byte: u8) -> usize {
+    let column = byte.wrapping_sub(b' ') as usize;
+    if column < COLUMNS { column } else { COLUMNS - 1 }
 }
 
 /// The forms that agree with the first three and the last two bytes of `name`, in the table's order.
@@ -31,6 +32,20 @@ pub(super) fn candidates(name: &[u8]) -> impl Iterator<Item = &'static Form> {
         forms &= forms - 1;
         Some(form)
     })
+}
+
+/// Whether each of the first four bytes of `name` is in that place in one of `MODULE_NAMES`.
+pub(super) fn may_be_module_name(name: &[u8]) -> bool {
+    /// For each byte, a bit for each place.
+    static PLACES: [u8; COLUMNS] = {
+        let (mut places, mut cell) = ([0; COLUMNS], 0);
+        while cell < MODULE_NAMES.len() * 4 {
+            places[column(MODULE_NAMES[cell / 4].prefix.start()[cell % 4])] |= 1 << (cell % 4);
+            cell += 1;
+        }
+        places
+    };
+    name.iter().take(4).enumerate().all(|(place, &byte)| PLACES[column(byte)] >> place & 1 == 1)
 }
 
 const fn index() -> [[Forms; COLUMNS]; 5] {

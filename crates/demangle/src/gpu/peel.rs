@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::Role;
-use super::candidates::candidates;
+use super::candidates::{candidates, may_be_module_name};
 use super::form::{Form, Layer, Origin, Shown};
 use super::forms::{ANY_UNDERSCORE, MODULE_NAMES, OTHER_SUFFIX, STRAY_TEXT};
 use super::pattern::Values;
@@ -65,6 +65,7 @@ impl<'a> Peeler<'a> {
             }
             if mangled.is_none()
                 && self.knows_gpu
+                && may_be_module_name(&self.symbol[rest.clone()])
                 && let Some(layer) = whole_name(MODULE_NAMES, self.symbol, &rest)
             {
                 layers.push(layer);
@@ -160,10 +161,7 @@ pub(super) fn whole_name(
     symbol: &[u8],
     name: &Range<usize>,
 ) -> Option<Layer> {
-    // No form has a hole in its first four bytes, and those rule nearly all out.
-    let start = symbol[name.clone()].first_chunk::<4>()?;
-    let mut forms = forms.iter().filter(|form| form.prefix.0.as_bytes().starts_with(start));
-    forms.find_map(|form| form.match_whole(symbol, name.clone()))
+    forms.iter().find_map(|form| form.match_whole(symbol, name.clone()))
 }
 
 /// Whether a symbol that starts with a mangled name may have a decoration after it.

@@ -4,6 +4,9 @@ use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
 use core::fmt::{self, Write};
 
+use nom::Parser as _;
+use nom::character::complete::usize;
+use nom::multi::length_data;
 use rustc_demangle::Demangle;
 
 use crate::support::{Error, ErrorKind, Output, Region};
@@ -17,8 +20,17 @@ fn parse(name: &[u8]) -> Option<Demangle<'_>> {
 pub(super) fn is_legacy(name: &[u8]) -> bool {
     matches!(name.last_chunk::<20>(), Some([b'1', b'7', b'h', hash @ .., b'E'])
         if hash.iter().all(u8::is_ascii_hexdigit))
-        && name.starts_with(b"_ZN")
+        && name.strip_prefix(b"_ZN").is_some_and(|path| last_identifier(path).len() == 17)
         && parse(name).is_some()
+}
+
+#[inline(never)]
+fn last_identifier(mut path: &[u8]) -> &[u8] {
+    let mut last = &path[..0];
+    while let Ok(next) = length_data(usize::<_, ()>).parse(path) {
+        (path, last) = next;
+    }
+    last
 }
 
 pub(super) fn is_v0(name: &[u8]) -> bool {

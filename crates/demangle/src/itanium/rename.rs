@@ -73,10 +73,10 @@ impl Tree {
     fn replace_identifiers(&mut self, renames: &[(impl AsRef<[u8]>, impl AsRef<[u8]>)]) {
         let new_names: Vec<Span> =
             renames.iter().map(|(_, new)| self.text.add(new.as_ref())).collect();
-        let is_qualifier = self.vendor_qualifiers();
-        for (node, is_qualifier) in self.arena.nodes_mut().iter_mut().zip(is_qualifier) {
+        let is_builtin = self.builtin_words();
+        for (node, is_builtin) in self.arena.nodes_mut().iter_mut().zip(is_builtin) {
             if let Node::Identifier { text, .. } = node
-                && !is_qualifier
+                && !is_builtin
                 && let Some(at) =
                     renames.iter().position(|(old, _)| old.as_ref() == &self.text[*text])
             {
@@ -86,17 +86,18 @@ impl Tree {
     }
 
     /// For each node, whether it is a word of the compiler's, such as `AS1`, and not of the source.
-    fn vendor_qualifiers(&self) -> Vec<bool> {
-        let mut is_qualifier = alloc::vec![false; self.arena.len()];
+    fn builtin_words(&self) -> Vec<bool> {
+        let mut is_builtin = alloc::vec![false; self.arena.len()];
         for node in self.arena.nodes() {
             match *node {
                 Node::Qualified { vendor, .. } | Node::Method { vendor, .. } => {
-                    self[vendor].iter().for_each(|id| is_qualifier[id.index()] = true);
+                    self[vendor].iter().for_each(|id| is_builtin[id.index()] = true);
                 }
-                Node::Annotated { attribute, .. } => is_qualifier[attribute.index()] = true,
+                Node::Annotated { attribute, .. } => is_builtin[attribute.index()] = true,
+                Node::VendorType(name) => is_builtin[self.unqualified(name).index()] = true,
                 _ => {}
             }
         }
-        is_qualifier
+        is_builtin
     }
 }

@@ -24,8 +24,14 @@ Runs each target, or those named, for ten minutes. A brief and repeatable run:
   cargo campaign -runs=3000 -seed=1
 With SANITIZER=address in the environment, the targets run under AddressSanitizer.";
 
-const OPTIONS: [&str; 5] =
-    ["-max_total_time=600", "-timeout=10", "-reload=0", "-verbosity=0", "-print_final_stats=1"];
+const OPTIONS: [&str; 6] = [
+    "-max_total_time=600",
+    "-timeout=10",
+    "-reload=0",
+    "-entropic=0",
+    "-verbosity=0",
+    "-print_final_stats=1",
+];
 
 fn main() -> ExitCode {
     match run() {

@@ -180,8 +180,10 @@ impl<'a> Parser<'a> {
         first: Parsed<'a, NodeId>,
     ) -> Parsed<'a, NodeId> {
         let rank = |tree: &Tree, parsed: &Parsed<NodeId>| match parsed {
-            Ok((rest, _)) => (rest.len(), tree.count_faults(), tree.count_nestings()),
-            Err(_) => (usize::MAX, 0, 0),
+            Ok((rest, _)) => Some((rest.len(), tree.count_faults(), tree.count_nestings())),
+            // The reading that met a limit might have been the better one.
+            Err(nom::Err::Failure(failure)) if failure.kind.is_limit() => None,
+            Err(_) => Some((usize::MAX, 0, 0)),
         };
         let first_rank = rank(self.tree, &first);
         let other = self.read_again(input, limits, Some(!self.tree.has_hashes_in(Case::Lower)));

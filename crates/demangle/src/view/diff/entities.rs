@@ -29,7 +29,7 @@ impl Entity {
         let (left, right) = (self.resolved(), other.resolved());
         let marks = Decorations::of(self).zip(Decorations::of(other));
         let mut comparison = Comparison::default();
-        if [&left, &right].iter().any(|entity| entity.linkage == Linkage::C) {
+        if [&left, &right].iter().any(|entity| entity.linkage == Linkage::C) && left != right {
             comparison.c_names(&left, &right);
         } else {
             comparison.entities(&left, &right);
