@@ -96,7 +96,10 @@ pub(super) fn every_way(symbol: &[u8], options: Options, choices: &mut Choices) 
     }
     if let Ok(parsed) = parsed {
         parts_agree(&parsed, &mut demangler);
-        super::view::is_faithful(parsed.input(), &mut demangler);
+        // It takes as long as all the rest, and has a target of its own.
+        if choices.one_in(4) {
+            super::view::is_faithful(parsed.input(), &mut demangler);
+        }
         match &text {
             _ if !options.params && hides_suffix(&parsed) => {}
             Ok(text) => assert_eq!(parsed.text(), String::from_utf8_lossy(text)),
