@@ -162,7 +162,13 @@ fn tighter_limits_only_refuse(
         _ => options.limits.output = choices.below(80),
     }
     let limits = options.limits;
-    match (Demangler::new(options).demangle_bytes(symbol), text) {
+    // A name alone may be read without a look at the rest, or with one, which finds its fault.
+    let is_in_the_rest = |error| {
+        let mut whole = options.clone();
+        (whole.params, whole.limits) = (true, super::brief_limits());
+        !options.params && Demangler::new(whole).demangle_bytes(symbol) == Err(error)
+    };
+    match (Demangler::new(options.clone()).demangle_bytes(symbol), text) {
         (Ok(tight), Ok(text)) => {
             assert_eq!(
                 String::from_utf8_lossy(tight),
@@ -172,7 +178,8 @@ fn tighter_limits_only_refuse(
         }
         (Ok(_), Err(error)) => panic!("only {limits:?} gets past: {error}"),
         (Err(error), Ok(_)) => {
-            assert!(error.kind().is_limit(), "{limits:?} is blamed on the symbol: {error}");
+            let is_excused = error.kind().is_limit() || is_in_the_rest(error);
+            assert!(is_excused, "{limits:?} is blamed on the symbol: {error}");
         }
         (Err(tight), Err(error)) => {
             assert!(tight.kind().is_limit() || tight == error, "{limits:?}: {tight}, not {error}");

@@ -170,6 +170,7 @@ fn a_sibling_that_is_no_symbol_is_refused() {
 #[test]
 fn a_nested_name_starts_with_restrict_and_not_with_an_operator() {
     assert_eq!(demangle("_ZNrM1aEv").unwrap_err().offset(), 4);
+    assert_eq!(demangle("_Z1fNrM1aE").unwrap_err().offset(), 6);
 }
 
 #[test]
@@ -255,4 +256,11 @@ fn a_return_type_keeps_all_of_its_identifier() {
 fn a_rust_hash_is_a_whole_identifier() {
     let symbol = Symbol::parse("_ZN4core24$LT$x17h0123456789abcdefE").unwrap();
     assert_eq!(symbol.text(), "core::$LT$x17h0123456789abcdef");
+}
+
+#[test]
+fn a_rename_that_makes_a_class_of_a_concept_gives_no_unreadable_symbol() {
+    let symbol = "_Z1fIiTk1CItrT_ES0_IPS0_EiEvS1_T0_1D";
+    assert_eq!(renamed(symbol, "D", "E").unwrap(), symbol.replace("1D", "1E"));
+    assert_eq!(renamed(symbol, "D", "C"), None);
 }

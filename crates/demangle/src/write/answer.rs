@@ -38,7 +38,7 @@ impl Editor {
             [] => symbol.into(),
             renames => {
                 let renamed = self.renamed(symbol, renames)?;
-                self.check_edited(&renamed)?;
+                self.check_renamed(&renamed)?;
                 renamed
             }
         };

@@ -69,9 +69,23 @@ impl Editor {
 
     /// Edits of a symbol that no compiler emits can leave pieces that do not fit together.
     pub fn check_edited(&mut self, symbol: &str) -> Result<(), MangleError> {
-        self.load(symbol).map_err(|error| {
-            MangleError::undetermined(format!("the result, `{symbol}`, is no symbol: {error}"))
-        })
+        self.load(symbol).map_err(|error| no_symbol(symbol, error))
+    }
+
+    /// A rename can also make a name that is no C++, such as a concept where a class belongs. The
+    /// slots are then read as another compiler's, and a template parameter may mean nothing.
+    pub fn check_renamed(&mut self, symbol: &str) -> Result<(), MangleError> {
+        self.check_edited(symbol)?;
+        let Some(root) = self.root().filter(|&root| self.reader.trees.is_in_doubt(root)) else {
+            return Ok(());
+        };
+        self.out.reset(false);
+        match self.reader.trees.print(root, &self.options, &mut self.out) {
+            Err(error) if !error.kind().is_limit() => {
+                Err(no_symbol(symbol, error.shifted(self.reader.base.start)))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Loads a name without decorations, and gives its tree's root unless it is a C name.
@@ -227,6 +241,10 @@ impl Editor {
         let stub = self.reader.layers.iter().find(|layer| layer.form.is(&NVCC_STUB));
         Ok(stub.map(|layer| &name[layer.inner.clone()]))
     }
+}
+
+fn no_symbol(result: &str, error: Error) -> MangleError {
+    MangleError::undetermined(format!("the result, `{result}`, is no symbol: {error}"))
 }
 
 /// `renames`, and the same for the identifiers of stubs and kernel bodies.

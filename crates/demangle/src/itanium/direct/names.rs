@@ -146,7 +146,8 @@ impl<'a> Pass<'a> {
                     self.template_param(param, true).filter(|_| self.out.len() > start.text)?;
                 self.remember(start, Shape::PLAIN, 0).map(|()| rest)
             }
-            [b'L' | b'U' | b'a'..=b'z', ..] => Some(input),
+            // An `r` is `restrict`.
+            [b'L' | b'U' | b'a'..=b'q' | b's'..=b'z', ..] => Some(input),
             _ => None,
         }
     }
