@@ -51,7 +51,8 @@ impl Parser<'_> {
         self.within(context, |parser| {
             let class = parser.owner();
             let (mut input, Parameters { types, variadic, marks, mut own }) =
-                parser.deeper(|parser| parser.parameters(input, is_own))?;
+                // Its frame is the largest of this cycle.
+                parser.nested(|parser| parser.deeper(|parser| parser.parameters(input, is_own)))?;
             let mut this = Qualifiers::NONE;
             while let Some(Keyword::Qualifier(qualifiers)) = parser.keyword(input) {
                 (input, this) = (input.next(), this | qualifiers);
@@ -197,6 +198,7 @@ impl Parser<'_> {
 
     /// The type of a parameter. In `S a[N]` the bound is dropped as an alias's argument may be, and
     /// leaves a pointer that is mangled as it was written: the names in `tokens` go with it.
+    #[inline(never)]
     fn with_written_element(
         &mut self,
         parameter: &Declarator,

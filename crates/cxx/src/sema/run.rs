@@ -296,7 +296,9 @@ impl Sema {
                     sema.initialized(ty, initialization)
                         .and_then(|value| sema.store(&object, value))?;
                 }
-                _ => sema.initialize_members(class, &object, &initializers)?,
+                _ => {
+                    sema.deeper(2, |sema| sema.initialize_members(class, &object, &initializers))?
+                }
             }
             let void = sema.builtin(Builtin::Void)?;
             sema.reader.body(sema, &body, void)

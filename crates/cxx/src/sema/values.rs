@@ -41,6 +41,7 @@ impl Sema {
     }
 
     /// `expression` resolved. The object before a static member is evaluated for what it may change.
+    #[inline(never)]
     pub(super) fn prepared(&mut self, expression: Term) -> Outcome<Term> {
         let resolved = self.resolved(expression)?;
         let name = if let Form::Call(callee, _) = *self.form(expression) {
@@ -71,7 +72,22 @@ impl Sema {
         })
     }
 
+    /// Operations come in long chains, so they are kept out of the large frame of the other kinds.
     fn compute(&mut self, expression: Term) -> Outcome<Term> {
+        match *self.form(expression) {
+            Form::Binary(operator, left, right)
+                if !is_assignment(operator) && !matches!(operator, "," | "[]" | ".*" | "->*") =>
+            {
+                // In a chain of operations, nothing else counts for the stack that each takes.
+                let levels = if matches!(self.form(left), Form::Binary(..)) { 2 } else { 1 };
+                self.deeper(levels, |sema| sema.binary_value(operator, left, right))
+            }
+            _ => self.compute_other(expression),
+        }
+    }
+
+    #[inline(never)]
+    fn compute_other(&mut self, expression: Term) -> Outcome<Term> {
         match self.form(expression).clone() {
             Form::Unary("()", operand) => self.value_of(operand),
             Form::Unary("&", operand) => self.address_value(expression, operand),
@@ -85,13 +101,6 @@ impl Sema {
             Form::Postfix(operator, operand) => self.step(operator, operand).map(|(_, old)| old),
             Form::Binary(",", left, right) => {
                 self.discard(left).and_then(|()| self.value_of(right))
-            }
-            Form::Binary(operator, left, right)
-                if !is_assignment(operator) && !matches!(operator, "[]" | ".*" | "->*") =>
-            {
-                // In a chain of operations, nothing else counts for the stack that each takes.
-                let levels = if matches!(self.form(left), Form::Binary(..)) { 2 } else { 1 };
-                self.deeper(levels, |sema| sema.binary_value(operator, left, right))
             }
             Form::Conditional(test, then, otherwise) => {
                 let (ty, chosen) = (
@@ -152,21 +161,23 @@ impl Sema {
             | Form::Null(_)
             | Form::Object(..)
             | Form::Address(..) => Ok(expression),
-            _ => {
-                let (ty, location) = (self.object_type(expression)?, self.locate(expression)?);
-                let field = self.named_field(expression)?.and_then(|id| self.field(id));
-                let is_shared_mutable = field.is_some_and(|it| it.is_mutable)
-                    && !self.variables[location.variable].is_local;
-                match *self.form(ty) {
-                    Form::Array(element, _) => {
-                        self.pointer(element).and_then(|ty| self.address(ty, &location.part(0)))
-                    }
-                    _ if is_shared_mutable => {
-                        refuse!(Invalid, "a `mutable` member is no constant")
-                    }
-                    _ => self.load(&location),
-                }
+            _ => self.stored_value(expression),
+        }
+    }
+
+    /// The value of the object that `expression` names.
+    #[inline(never)]
+    fn stored_value(&mut self, expression: Term) -> Outcome<Term> {
+        let (ty, location) = (self.object_type(expression)?, self.locate(expression)?);
+        let field = self.named_field(expression)?.and_then(|id| self.field(id));
+        let is_shared_mutable =
+            field.is_some_and(|it| it.is_mutable) && !self.variables[location.variable].is_local;
+        match *self.form(ty) {
+            Form::Array(element, _) => {
+                self.pointer(element).and_then(|ty| self.address(ty, &location.part(0)))
             }
+            _ if is_shared_mutable => refuse!(Invalid, "a `mutable` member is no constant"),
+            _ => self.load(&location),
         }
     }
 
