@@ -264,3 +264,12 @@ fn a_rename_that_makes_a_class_of_a_concept_gives_no_unreadable_symbol() {
     assert_eq!(renamed(symbol, "D", "E").unwrap(), symbol.replace("1D", "1E"));
     assert_eq!(renamed(symbol, "D", "C"), None);
 }
+
+#[test]
+fn a_rename_that_makes_a_template_of_a_namespace_says_so() {
+    let symbol = "_Z1fIiTk1CIiEiEvN1n1AIc1BIcEEE";
+    let mut options = MangleOptions::default();
+    options.renames.push(("n".into(), "B".into()));
+    let error = Mangler::new(options).unwrap().mangle(symbol).unwrap_err();
+    assert!(error.message().contains("two kinds"), "{error}");
+}

@@ -3,6 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::fmt::Display;
 
 use super::cross_abi::{self, DeviceName};
 use super::{MangleError, traits};
@@ -73,12 +74,17 @@ impl Editor {
     }
 
     /// A rename can also make a name that is no C++, such as a concept where a class belongs. The
-    /// slots are then read as another compiler's, and a template parameter may mean nothing.
+    /// slots are then read as another compiler's, and may not fit, or a parameter may mean nothing.
     pub fn check_renamed(&mut self, symbol: &str) -> Result<(), MangleError> {
-        self.check_edited(symbol)?;
-        let Some(root) = self.root().filter(|&root| self.reader.trees.is_in_doubt(root)) else {
-            return Ok(());
-        };
+        let loaded = self.load(symbol);
+        let doubtful = self.root().filter(|&root| self.reader.trees.is_in_doubt(root));
+        match loaded {
+            Err(error) if doubtful.is_some() && error.kind() == ErrorKind::NotReproducible => {
+                return Err(no_symbol(symbol, "it uses one name for two kinds of thing"));
+            }
+            loaded => loaded.map_err(|error| no_symbol(symbol, error))?,
+        }
+        let Some(root) = doubtful else { return Ok(()) };
         self.out.reset(false);
         match self.reader.trees.print(root, &self.options, &mut self.out) {
             Err(error) if !error.kind().is_limit() => {
@@ -243,8 +249,8 @@ impl Editor {
     }
 }
 
-fn no_symbol(result: &str, error: Error) -> MangleError {
-    MangleError::undetermined(format!("the result, `{result}`, is no symbol: {error}"))
+fn no_symbol(result: &str, cause: impl Display) -> MangleError {
+    MangleError::undetermined(format!("the result, `{result}`, is no symbol: {cause}"))
 }
 
 /// `renames`, and the same for the identifiers of stubs and kernel bodies.
