@@ -164,3 +164,12 @@ fn a_library_that_the_linker_cannot_find() {
         assert_eq!((run.lines.len(), &run.lines[0]["text"]), (1, &library.into()), "{log}");
     }
 }
+
+#[test]
+fn a_library_that_the_loader_missed_is_looked_for_where_the_user_says() {
+    let log = "ImportError: libv.so: cannot open shared object file: No such file or directory";
+    let fix = |arguments| run(arguments, log).lines[0]["fix"].to_string();
+    assert!(fix("--log - -Llib").contains("Install libv.so"));
+    assert!(fix("--log - -Llib -Lnew").contains("Add new to the loader's path"));
+    assert!(fix("--log - old/libv.so").contains("Add old to the loader's path"));
+}

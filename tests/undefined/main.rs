@@ -1,5 +1,7 @@
 //! `kinspect undefined`, on binaries and logs that real tools made: see `record.sh`.
 
+#[cfg(target_os = "linux")]
+mod builds;
 mod files;
 mod lists;
 mod logs;

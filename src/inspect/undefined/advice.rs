@@ -1,6 +1,7 @@
 //! The words of a finding: what there is in the place of a symbol, and what to do.
 
 use std::format;
+use std::path::Path;
 use std::string::{String, ToString};
 use std::vec::Vec;
 
@@ -23,6 +24,8 @@ pub(super) struct Case<'a> {
     pub lost: &'a [String],
     /// Whether none was given to look in.
     pub lacks_libraries: bool,
+    /// What is no candidate, and yet shows why there is none.
+    pub clue: Option<Candidate<'a>>,
 }
 
 /// `libfoo.so` for a path or a member of a wheel, and `libfoo.a(x.o)` for a member of an archive.
@@ -85,6 +88,22 @@ impl Case<'_> {
                 newer(&library.file, user),
             );
         }
+        if let Some(Candidate { table, view, .. }) = &self.clue {
+            let library = short(&table.file);
+            let (detail, fix) = match view.kind {
+                Kind::Vtable => (
+                    format!("{library} has the class's vtable, and no typeinfo."),
+                    format!("Build {library} without -fno-rtti, or {user} with it."),
+                ),
+                _ => (
+                    format!("{library} has {}, which differs only in a version number.", view.name),
+                    format!(
+                        "Rebuild {user} with the headers of this {library}, or use the version of {library} that it was built against."
+                    ),
+                ),
+            };
+            return (Cause::Absent, detail, fix);
+        }
         if !self.lost.is_empty() {
             let detail =
                 format!("It may be in {}, which could not be found.", self.lost.join(" or "));
@@ -142,8 +161,15 @@ impl Case<'_> {
     ) -> (Cause, String, String) {
         let (user, library) = (self.user_name(), short(&candidate.table.file));
         let is_local = candidate.definition.visibility == Visibility::Local;
-        let Some(cause) =
-            candidate.diff.cause.filter(|&cause| !is_local || cause != Cause::NotExported)
+        // A global variable's name is plain unless it is internal, so it shows no language linkage.
+        let is_global = candidate.view.kind == Kind::Variable && candidate.view.scope.is_empty();
+        let is_only_hidden = |cause| {
+            cause == Cause::NotExported
+                || cause == Cause::ExternC
+                    && is_global
+                    && self.view.is_some_and(|it| it.linkage == Linkage::C)
+        };
+        let Some(cause) = candidate.diff.cause.filter(|&cause| !is_local || !is_only_hidden(cause))
         else {
             return self.same_name(candidate);
         };
@@ -165,6 +191,7 @@ impl Case<'_> {
             _ if matches!(&*main.place, "spelling" | "ABI" | "decoration") => {
                 format!("it as {}", candidate.name())
             }
+            Cause::TemplateArgument if differences.len() > 1 => format!("{:#}", candidate.view),
             _ => {
                 let mut phrases: Vec<_> = differences.iter().take(4).map(phrase).collect();
                 phrases.extend((differences.len() > 4).then(|| "more".into()));
@@ -197,7 +224,11 @@ impl Case<'_> {
                 _ if view.linkage == Linkage::Internal
                     || matches!(table.stage, Stage::Object | Stage::Member) =>
                 {
-                    format!("Remove `static` from its definition in {library}.")
+                    let or_extern = match view.function {
+                        Some(_) => "",
+                        None => ", and add `extern` if it is const",
+                    };
+                    format!("Remove any `static` from its definition in {library}{or_extern}.")
                 }
                 Format::Windows => format!("Export it from {library} with __declspec(dllexport)."),
                 _ if table.is_executable => format!("Link {library} with -rdynamic."),
@@ -333,7 +364,8 @@ fn phrase(Difference { place, left, right, .. }: &Difference) -> String {
         ("access" | "calling convention", _) => format!("{right} in the place of {left}"),
         ("parameters", _) => format!("the parameters {right}"),
         ("qualifiers" | "name", "") => format!("the {left} left out"),
-        ("qualifiers" | "name", _) => right.to_string(),
+        ("qualifiers", _) => format!("the qualifier {right}"),
+        ("name", _) => right.to_string(),
         (_, "") => format!("no {place}"),
         _ if place.contains(|c: char| c.is_ascii_digit()) => format!("{right} as {place}"),
         _ => format!("{right} as its {place}"),
@@ -373,6 +405,24 @@ pub(super) fn not_linked(missing: Missing, library: &str) -> Missing {
     Missing { detail: format!("{library} defines it, but is not linked in."), fix, ..missing }
 }
 
+/// `missing`, once `library` of the C or C++ runtime has turned out to define it.
+pub(super) fn runtime_not_linked(missing: Missing, library: &str) -> Missing {
+    let user = missing.needed_by.as_deref().map_or("the code that needs it", short);
+    let name = file_name(library).trim_start_matches("lib").split('.').next().unwrap_or(library);
+    let (what, how) = match name {
+        "stdc++" => (
+            "the C++ runtime",
+            "g++ or clang++ in the place of gcc or clang, or add -lstdc++".into(),
+        ),
+        _ => (file_name(library), format!("-l{name}")),
+    };
+    Missing {
+        detail: format!("It is in {what}, which is not linked in."),
+        fix: format!("Link {user} with {how} after the objects."),
+        ..missing
+    }
+}
+
 /// A finding about a whole library.
 fn of_library(library: &str, user: Option<&str>, what: &str) -> Missing {
     Missing {
@@ -383,7 +433,10 @@ fn of_library(library: &str, user: Option<&str>, what: &str) -> Missing {
         file: None,
         cause: Cause::Absent,
         differences: Vec::new(),
-        summary: format!("{} needs {what}", user.map_or("something", short)),
+        summary: user.map_or_else(
+            || format!("not found: {what}"),
+            |it| format!("{} needs {what}", short(it)),
+        ),
         detail: String::new(),
         fix: String::new(),
     }
@@ -394,6 +447,16 @@ pub(super) fn lost_library(library: &str, user: Option<&str>) -> Missing {
         detail: "It is in no directory that the loader searches, so the symbols that may be in it were not checked.".into(),
         fix: format!("Install {}, or add its directory to the loader's path or to the run path.", file_name(library)),
         ..of_library(library, user, &format!("the library {library}"))
+    }
+}
+
+/// `missing`, a library that the loader did not find and that is at `path`.
+pub(super) fn off_the_path(missing: Missing, path: &Path) -> Missing {
+    let directory = path.parent().filter(|it| *it != "").unwrap_or(".".as_ref()).display();
+    Missing {
+        detail: format!("It is in {directory}, where the loader did not look."),
+        fix: format!("Add {directory} to the loader's path or to the run path."),
+        ..missing
     }
 }
 

@@ -45,7 +45,11 @@ impl Search<'_> {
                     all.push(self.identify(reference, needed_by, namesakes));
                 }
                 Subject::Library(name) if seen.insert((name, &None)) => {
-                    self.missing.push(advice::lost_library(name, needed_by));
+                    let lost = advice::lost_library(name, needed_by);
+                    self.missing.push(match self.files.given_place_of(name) {
+                        Some(path) => advice::off_the_path(lost, &path),
+                        None => lost,
+                    });
                 }
                 Subject::Input(name) if seen.insert((name, &None)) => {
                     self.missing.push(advice::lost_input(name));
@@ -111,6 +115,18 @@ impl Search<'_> {
                 Verdict::DefinedIn(provider) => provider,
                 Verdict::Missing(missing, _) => return Some(*missing),
             };
+        let is_object = |id: TableId| self.files.tables[id].stage != Stage::Linked;
+        if wanted.user.is_some_and(is_object)
+            && self.is_runtime(provider)
+            && !self.files.given.contains(&provider)
+        {
+            // A compiler was assumed to add it, and the complaint shows that none did.
+            let Verdict::Missing(missing, _) = self.explain(wanted, &Surroundings::default())
+            else {
+                return None;
+            };
+            return Some(advice::runtime_not_linked(*missing, &self.files.tables[provider].file));
+        }
         let (table, name) = (&self.files.tables[provider], &wanted.reference.name);
         let file = &table.file;
         let text = wanted::text(reader(&mut self.finder.judge, Some(table), name), name);

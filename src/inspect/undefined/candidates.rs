@@ -16,7 +16,7 @@ use super::lists::is_symbol;
 use super::table::{Definition, Format, Reference, Table, Visibility, reader};
 use super::wanted::{self, Wanted};
 use crate::inspect::compilers::Judge;
-use crate::view::{Cause, Diff, Difference, Entity, Linkage, Name, Qualifiers, Word};
+use crate::view::{Cause, Diff, Difference, Entity, Kind, Linkage, Name, Qualifiers, Word};
 use crate::{Compiler, Demangler};
 
 /// A search through a table's names is quick, and an index of them takes as long as about this many.
@@ -112,6 +112,31 @@ impl Finder {
                 Reverse(shared.count()),
             )
         })
+    }
+
+    /// For a typeinfo its class's vtable, and for a C name the same with another version number.
+    pub fn clue<'t>(
+        &mut self,
+        wanted: &Wanted,
+        view: &Entity,
+        tables: &'t [Table],
+        scope: &[(TableId, bool)],
+    ) -> Option<Candidate<'t>> {
+        let is_clue: fn(&Entity, &Entity) -> bool = match view.kind {
+            Kind::Typeinfo => {
+                |a, b| b.kind == Kind::Vtable && (&a.scope, &a.name) == (&b.scope, &b.name)
+            }
+            _ if view.linkage == Linkage::C => |a, b| {
+                let [a, b] =
+                    [a, b].map(|it| it.name.identifier().filter(|_| it.linkage == Linkage::C));
+                a != b && a.map(unnumbered) == b.map(unnumbered)
+            },
+            _ => return None,
+        };
+        let namesakes = self.namesakes(&wanted.reference.name, view, tables, scope);
+        namesakes
+            .into_iter()
+            .find(|it| it.definition.visibility != Visibility::Local && is_clue(view, &it.view))
     }
 
     fn namesakes<'t>(
@@ -244,8 +269,16 @@ pub(super) fn key(path: &str) -> &str {
         "istream" => "basic_istream",
         "ostream" => "basic_ostream",
         "iostream" => "basic_iostream",
-        name => name.trim_start_matches(['~', '_']),
+        name => unnumbered(name.trim_start_matches(['~', '_'])),
     }
+}
+
+/// `name` without the version that ICU or CUDA adds: `u_strlen_72`, `cuMemAlloc_v2`.
+fn unnumbered(name: &str) -> &str {
+    let is_number = |it: &str| it.strip_prefix('v').unwrap_or(it).parse::<u16>().is_ok();
+    name.rsplit_once('_')
+        .filter(|(stem, end)| !stem.is_empty() && is_number(end))
+        .map_or(name, |it| it.0)
 }
 
 /// The scopes but for those with a digit, which may stand for a version.

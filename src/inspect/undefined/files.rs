@@ -185,10 +185,21 @@ impl Files {
 
     /// The C library of this machine, whatever it is for.
     pub fn c_library(&mut self) -> Vec<TableId> {
+        self.of_this_machine(["libc.so.6", "libm.so.6"])
+    }
+
+    pub fn of_this_machine(&mut self, names: [&str; 2]) -> Vec<TableId> {
         let directories = self.system_paths.get_or_init(paths::of_system).clone();
         let places = |name| directories.iter().map(move |directory| directory.join(name));
-        let found = ["libc.so.6", "libm.so.6"].map(|name| places(name).find(|path| path.is_file()));
+        let found = names.map(|name| places(name).find(|path| path.is_file()));
         found.into_iter().flatten().flat_map(|path| self.open_named(&path)).collect()
+    }
+
+    /// Where the library `name` is, if it was given or is in a directory that was.
+    pub fn given_place_of(&self, name: &str) -> Option<PathBuf> {
+        let given = self.given.iter().filter_map(|&id| self.tables[id].path.clone());
+        let listed = self.library_paths.iter().map(|directory| directory.join(file_name(name)));
+        given.chain(listed).find(|path| path.ends_with(file_name(name)) && path.is_file())
     }
 
     fn find(&mut self, name: &str, chain: &[TableId]) -> Option<TableId> {

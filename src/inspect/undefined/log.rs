@@ -3,7 +3,7 @@
 use std::string::String;
 use std::vec::Vec;
 
-use super::table::{Reference, split_version};
+use super::table::{Reference, file_name, split_version};
 
 /// Something that a log says is missing.
 pub(super) struct Complaint {
@@ -181,7 +181,11 @@ impl Log {
             symbol.split_once("', version '").map_or((symbol, None), |it| (it.0, Some(it.1)));
         let place = last_field(before.trim_end().trim_end_matches(" error:").trim_end_matches(':'));
         let file = place.split(':').next().filter(|file| is_binary(file)).map(String::from);
-        self.symbol(symbol, version, file.or(self.object.clone()).as_deref())
+        let source = place.split(':').next().filter(|file| is_source(file));
+        let object = self.object.as_deref();
+        let object =
+            source.filter(|_| object.is_some_and(is_temporary)).or(object).map(String::from);
+        self.symbol(symbol, version, file.or(object).as_deref())
     }
 
     /// LLD, mold, glibc's loader and `ldd -r`.
@@ -275,6 +279,16 @@ fn is_binary(file: &str) -> bool {
     let name = file.trim_end_matches(')');
     [".o", ".obj", ".a", ".so", ".dylib"].iter().any(|end| name.ends_with(end))
         || name.contains(".so.")
+}
+
+fn is_source(file: &str) -> bool {
+    [".c", ".cc", ".cpp", ".cxx"].iter().any(|end| file.ends_with(end))
+}
+
+/// Whether GCC named the object, for a command that compiles and links, and has removed it since.
+fn is_temporary(object: &str) -> bool {
+    let random = file_name(object).strip_prefix("cc").and_then(|name| name.strip_suffix(".o"));
+    random.is_some_and(|it| it.len() == 6) && ["tmp", "Temp"].iter().any(|it| object.contains(it))
 }
 
 /// `text` without the escape sequences that colour it on a terminal.

@@ -3,6 +3,7 @@
 //! With `--as-needed` a linker drops a library that supplies nothing. So if the one symbol that a
 //! file wanted from a library does not fit, the file has no trace of that library but its run path.
 
+use std::boxed::Box;
 use std::format;
 use std::path::PathBuf;
 use std::vec::Vec;
@@ -10,7 +11,7 @@ use std::vec::Vec;
 use super::files::{Closure, Files, TableId};
 use super::missing::Missing;
 use super::search::{Search, Surroundings, Verdict};
-use super::table::Stage;
+use super::table::{Format, Stage};
 use super::wanted::{self, Wanted};
 use super::{advice, paths};
 use crate::view::Cause;
@@ -19,7 +20,7 @@ use crate::view::Cause;
 const MOST_IN_A_DIRECTORY: usize = 64;
 
 impl Search<'_> {
-    /// `missing`, or a better finding if it has no candidate and no library was given to look in.
+    /// `missing`, or a better finding if it has no candidate.
     pub fn look_nearby(
         &mut self,
         wanted: &Wanted,
@@ -27,9 +28,47 @@ impl Search<'_> {
         missing: Missing,
     ) -> Missing {
         let is_placed = wanted.reference.library.is_some() || !around.closure.lost.is_empty();
-        if missing.cause != Cause::Absent || !self.is_alone || is_placed {
+        if missing.cause != Cause::Absent || is_placed {
             return missing;
         }
+        match self.runtime_with(wanted, around) {
+            Some(id) => advice::runtime_not_linked(missing, &self.files.tables[id].file),
+            None if self.is_alone => self.look_in_directories(wanted, around, missing),
+            None => missing,
+        }
+    }
+
+    /// The library that a C compiler does not link by itself, if that has `wanted`.
+    fn runtime_with(&mut self, wanted: &Wanted, around: &Surroundings) -> Option<TableId> {
+        let is_elf = |id: TableId| self.files.tables[id].format == Format::Elf;
+        if !wanted.user.is_none_or(is_elf) || wanted.needed_by.is_empty() {
+            return None;
+        }
+        let mut libraries = self.files.of_this_machine(["libstdc++.so.6", "libm.so.6"]);
+        libraries.retain(|id| !around.closure.libraries.contains(id));
+        self.defined_in(wanted, libraries).ok()
+    }
+
+    fn defined_in(
+        &mut self,
+        wanted: &Wanted,
+        libraries: Vec<TableId>,
+    ) -> Result<TableId, Box<Missing>> {
+        let provider = self.provider(&wanted.reference, wanted.user, &libraries);
+        let closure = Closure { libraries, ..Closure::default() };
+        let around = Surroundings { closure, ..Surroundings::default() };
+        match provider.map_or_else(|| self.explain(wanted, &around), Verdict::DefinedIn) {
+            Verdict::DefinedIn(id) => Ok(id),
+            Verdict::Missing(missing, _) => Err(missing),
+        }
+    }
+
+    fn look_in_directories(
+        &mut self,
+        wanted: &Wanted,
+        around: &Surroundings,
+        missing: Missing,
+    ) -> Missing {
         let view = wanted::view(self.finder.judge.demangler(None), &wanted.reference.name);
         let namespace = view.as_ref().and_then(|view| view.scope.first()?.identifier());
         let mut libraries = self.files.nearby(wanted.user, namespace);
@@ -37,15 +76,9 @@ impl Search<'_> {
         if libraries.is_empty() {
             return missing;
         }
-        let provider = self.provider(&wanted.reference, wanted.user, &libraries);
-        let closure = Closure { libraries, ..Closure::default() };
-        let verdict = provider.map_or_else(
-            || self.explain(wanted, &Surroundings { closure, ..Surroundings::default() }),
-            Verdict::DefinedIn,
-        );
-        match verdict {
-            Verdict::DefinedIn(id) => advice::not_linked(missing, &self.files.tables[id].file),
-            Verdict::Missing(better, _) => {
+        match self.defined_in(wanted, libraries) {
+            Ok(id) => advice::not_linked(missing, &self.files.tables[id].file),
+            Err(better) => {
                 let Some(file) = &better.file else { return missing };
                 self.files.notes.push(format!("also looked in {file}, which was not named"));
                 *better

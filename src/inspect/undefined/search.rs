@@ -137,8 +137,13 @@ impl<'f> Search<'f> {
             self.check(&users, &around);
         }
         if self.unchecked > 0 {
-            let count = self.unchecked;
-            self.files.notes.push(format!("{count} symbols were left to a toolchain or to system libraries that are not at hand"));
+            let count = match self.unchecked {
+                1 => "1 symbol was".into(),
+                count => format!("{count} symbols were"),
+            };
+            self.files.notes.push(format!(
+                "{count} left to a toolchain or to system libraries that are not at hand"
+            ));
         }
     }
 
@@ -296,7 +301,11 @@ impl<'f> Search<'f> {
             around.closure.lost.iter().map(|(name, _)| file_name(name).into()).collect();
         let lost = if library.is_some() { &[] } else { &lost[..] };
         let lacks_libraries = self.lacks_libraries;
-        let case = Case { wanted, view: view.as_ref(), user, library, lost, lacks_libraries };
+        let view = view.as_ref();
+        let clue = view
+            .filter(|_| candidate.is_none())
+            .and_then(|view| self.finder.clue(wanted, view, tables, &scope));
+        let case = Case { wanted, view, user, library, lost, lacks_libraries, clue };
         Verdict::Missing(case.finding(&mut self.finder.judge, candidate).into(), is_near)
     }
 
@@ -308,7 +317,7 @@ impl<'f> Search<'f> {
         given.chain(loaded).filter(|(id, _)| seen.insert(*id)).collect()
     }
 
-    fn is_runtime(&self, id: TableId) -> bool {
+    pub fn is_runtime(&self, id: TableId) -> bool {
         platform::DEFAULT_LIBRARIES.iter().any(|name| self.files.tables[id].is_called(name))
     }
 }
