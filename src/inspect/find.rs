@@ -44,14 +44,24 @@ pub(super) fn matching(
     expression: &str,
 ) -> Result<Vec<Kernel>, FindError> {
     // The host decides what `size_t` is, in the device code too.
-    let mut queries =
-        [Platform::Other, Platform::Windows].map(|platform| query(expression, platform));
+    let (name, parameters) = split_parameters(expression);
+    let platforms = [Platform::Other, Platform::Windows];
+    let mut queries = platforms.map(|platform| query(name, platform));
+    let mut overloads = platforms.map(|it| parameters.map(|list| query(&as_argument(list), it)));
     let pasted = without_spaces(expression);
-    let mut found = Vec::new();
+    let (mut found, mut is_named) = (Vec::new(), false);
     for unit in units {
-        let query = &mut queries[usize::from(unit.platform == Platform::Windows)];
+        let host = usize::from(unit.platform == Platform::Windows);
+        let (query, overload) = (&mut queries[host], &mut overloads[host]);
         found.extend(kernels::of(unit).into_iter().filter_map(|kernel| {
             let by_name = query.as_mut().ok().and_then(|it| fit(it, &mut names, &kernel.symbol));
+            is_named |= by_name.is_some();
+            let mut is_it = |overload: &mut Query| {
+                overload.fit(&as_argument(split_parameters(&names.signature(&kernel.symbol)).1?))
+            };
+            let by_name = by_name.filter(|_| {
+                overload.as_mut().is_none_or(|it| it.as_mut().ok().and_then(&mut is_it).is_some())
+            });
             let mut is_pasted =
                 || is_on_host(&pasted, &kernel) || is_spelled(&pasted, &mut names, &kernel.symbol);
             Some((by_name.or_else(|| is_pasted().then_some(Fit::Partial))?, kernel))
@@ -62,16 +72,32 @@ pub(super) fn matching(
     let found: Vec<_> =
         found.into_iter().filter(|&(fit, _)| Some(fit) == best).map(|(_, kernel)| kernel).collect();
     match queries {
-        [Err(mut error), _] if found.is_empty() => {
-            if error.offset > 0 && error.message.ends_with("found `(`") {
-                error.message = "no kernel has these parameters as they are written; leave them \
-                                 out, or spell them as the list of kernels does"
-                    .into();
-            }
-            Err(error)
-        }
+        [Err(error), _] if found.is_empty() => Err(error),
+        _ if found.is_empty() && is_named => Err(FindError {
+            message:
+                "no kernel has these parameters; leave them out, or spell out your own typedefs"
+                    .into(),
+            offset: name.len(),
+        }),
         _ => Ok(found),
     }
+}
+
+/// `k<int>(int*)` as a name and its parameters.
+fn split_parameters(expression: &str) -> (&str, Option<&str>) {
+    let mut depth = 0;
+    let is_start = |character| {
+        depth += i32::from(character == ')') - i32::from(character == '(');
+        depth == 0
+    };
+    let start =
+        expression.trim_end().rfind(is_start).filter(|_| expression.trim_end().ends_with(')'));
+    start.map_or((expression, None), |at| (&expression[..at], Some(&expression[at..])))
+}
+
+/// Parameters are compared as the function type that they make.
+fn as_argument(parameters: &str) -> String {
+    ["f<void", parameters, ">"].concat()
 }
 
 fn query(expression: &str, platform: Platform) -> Result<Query, FindError> {

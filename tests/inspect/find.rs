@@ -18,6 +18,9 @@ fn names_match_in_any_scope_and_for_every_instance() {
         ("_Z20__device_stub__scalePf", &SAMPLE[..1]),
         ("scale(float *)", &SAMPLE[..1]),
         ("void ns::fill<float, 4>(float*, float)", &SAMPLE[2..3]),
+        ("fill(float *, float)", &SAMPLE[2..3]),
+        ("fill<size_t>(long unsigned int* out, const size_t)  ", &SAMPLE[3..4]),
+        ("other::fill(float*, float)", &[]),
         ("other::fill", &[]),
         ("next", &[]),
     ] {
