@@ -39,6 +39,8 @@ pub(super) struct Unit {
     pub stored: u64,
     /// Those of them that are superseded modules, read or not.
     pub link_inputs: u64,
+    /// The images among those.
+    pub link_input_images: Vec<(Target, u64)>,
 }
 
 impl Unit {
@@ -59,6 +61,7 @@ impl Unit {
             author: Author::default(),
             stored: 0,
             link_inputs: 0,
+            link_input_images: Vec::new(),
         }
     }
 

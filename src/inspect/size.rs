@@ -138,7 +138,12 @@ impl Table {
         unit.images().for_each(|image| self.add_image(image));
         let images = unit.images().map(|image| image.bytes.stored).sum();
         self.store(UNATTRIBUTED, modules.saturating_sub(images));
-        self.store(LINK_INPUTS, unit.link_inputs);
+        let (mut left, is_by_arch) = (unit.link_inputs, self.key == SizeKey::Arch);
+        for (target, stored) in unit.link_input_images.iter().filter(|_| is_by_arch) {
+            self.store(&format!("(inputs of the device link for {target})"), left.min(*stored));
+            left = left.saturating_sub(*stored);
+        }
+        self.store(LINK_INPUTS, left);
     }
 
     fn add_image(&mut self, image: &Image) {

@@ -40,6 +40,10 @@ fn sizes_have_a_row_for_each_group_and_for_what_is_no_kernel() {
     let (instances, size, stored) = row("samples/nvcc.so", SizeKey::Template, "ns::fill");
     assert!(instances == 2 && 0 < stored && stored < size);
     assert_eq!(row("samples/nvcc.so", SizeKey::Arch, "sm_90a").0, 5);
+    let linked = |key, name| row("samples/nvcc-device-linked.so", key, name).2;
+    let inputs = linked(SizeKey::Template, "(inputs of the device link)");
+    let of_arch = linked(SizeKey::Arch, "(inputs of the device link for sm_75)");
+    assert!(inputs * 3 / 4 < of_arch && of_arch < inputs, "{of_arch} of {inputs}");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use std::vec::Vec;
 pub(super) use bundle::{MAGIC as BUNDLE_MAGIC, target_of_id};
 use compression::Compressed;
 pub(super) use entries::read_loose;
-pub(super) use runs::{read_at, read_modules, read_offloaded, read_scattered};
+pub(super) use runs::{read_at, read_modules, read_offloaded, read_scattered, stored_by_target};
 
 use super::images;
 use super::problem::Result;

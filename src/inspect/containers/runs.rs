@@ -11,6 +11,7 @@ use crate::inspect::images::Context;
 use crate::inspect::model::{Image, Module};
 use crate::inspect::problem::{Result, fault};
 use crate::inspect::scan::Scan;
+use crate::inspect::target::Target;
 
 /// So much is searched for all signatures while it is in the cache.
 const STRETCH: usize = 16 << 10;
@@ -48,6 +49,13 @@ pub(in crate::inspect) fn read_offloaded(
         kind => parse(scan, data, offset, kind),
     });
     read(scan, data, address, found, context)
+}
+
+/// The bytes on disk of each entry in a run of containers, from their headers alone.
+pub(in crate::inspect) fn stored_by_target(scan: &mut Scan, data: &[u8]) -> Vec<(Target, u64)> {
+    let found = run(data, Kind::of, |offset, kind| kind?.parse(scan, &data[offset..]).ok());
+    let entries = found.into_iter().filter_map(|it| it.container).flat_map(|it| it.entries);
+    entries.map(|entry| (entry.target.clone(), scan.window.stored(entry.bytes()))).collect()
 }
 
 /// Reads the containers at `offsets`, each as a module.

@@ -38,6 +38,7 @@ pub(super) fn read(
         let modules = match Holds::of(memory, section) {
             Holds::Relocatable if device_linked => {
                 unit.link_inputs += scan.window.stored(section.data);
+                unit.link_input_images.extend(containers::stored_by_target(scan, section.data));
                 continue;
             }
             Holds::Nothing => continue,
