@@ -5,12 +5,20 @@ function(kmangle_add_targets headers libraries soname_file soname system_librari
     IMPORTED_LOCATION "${libraries}/libkmangle_c.a"
     INTERFACE_INCLUDE_DIRECTORIES "${headers}"
     INTERFACE_LINK_LIBRARIES "${system_libraries}")
+  # Without this, a shared library or a program with ENABLE_EXPORTS would export Rust's runtime.
+  if(NOT APPLE)
+    target_link_options(kmangle::static INTERFACE "LINKER:--exclude-libs,libkmangle_c.a")
+  endif()
 
   add_library(kmangle::shared SHARED IMPORTED ${ARGN})
   set_target_properties(kmangle::shared PROPERTIES
     IMPORTED_LOCATION "${libraries}/${soname_file}"
     IMPORTED_SONAME "${soname}"
     INTERFACE_INCLUDE_DIRECTORIES "${headers}")
+
+  # kmangle.hpp needs it. A project that enables no C++ is not held to it.
+  set_property(TARGET kmangle::static kmangle::shared PROPERTY
+    INTERFACE_COMPILE_FEATURES "$<$<COMPILE_LANGUAGE:CXX>:cxx_std_17>")
 
   add_library(kmangle::kmangle INTERFACE IMPORTED ${ARGN})
   if(BUILD_SHARED_LIBS)

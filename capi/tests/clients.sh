@@ -48,6 +48,9 @@ cmake --build guide
 } >printed
 sed -n '/^\$ target\/examples\//{n;p;}' "$root/docs/guide.md" | diff - printed
 
+echo "== The static library adds nothing to what a client exports"
+if nm --dynamic --defined-only guide/crash | grep -E ' (kmangle_|_R|rust_|_ZN4core)'; then exit 1; fi
+
 echo "== FetchContent"
 client fetched -G Ninja -DKMANGLE_SOURCE="$root" -DKMANGLE_CARGO_PROFILE=dev \
     -DKMANGLE_CARGO_TARGET_DIR="$CARGO_TARGET_DIR"

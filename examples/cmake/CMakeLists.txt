@@ -1,6 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
 project(examples CXX)
-set(CMAKE_CXX_STANDARD 17)
 
 find_package(kmangle 0.1 REQUIRED)
 

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 static void *frames[64];
-static char text[4096], memory[64 * 1024];
+static char text[64 * 1024], memory[64 * 1024];
 
 static void print(const char *words) { (void)!write(STDERR_FILENO, words, std::strlen(words)); }
 

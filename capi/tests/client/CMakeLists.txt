@@ -16,6 +16,7 @@ add_executable(c-static client.c)
 target_link_libraries(c-static PRIVATE kmangle::kmangle)
 
 add_executable(cpp-shared client.cpp)
-target_compile_features(cpp-shared PRIVATE cxx_std_17)
+# The library is to raise this.
+set_target_properties(cpp-shared PROPERTIES CXX_STANDARD 11)
 target_compile_options(cpp-shared PRIVATE -fno-exceptions)
 target_link_libraries(cpp-shared PRIVATE kmangle::shared)
