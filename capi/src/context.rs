@@ -118,8 +118,9 @@ impl Context {
             "types" => options.types = switch()?,
             "target" => mangling.target = Some(value.parse().map_err(Failure::bad_argument)?),
             "language" => {
-                use Language::{Cpp, Cuda, Hip, OpenCl};
-                let languages = [("c++", Cpp), ("cuda", Cuda), ("hip", Hip), ("opencl", OpenCl)];
+                use Language::{C, Cpp, Cuda, Hip, OpenCl};
+                let languages =
+                    [("c++", Cpp), ("cuda", Cuda), ("hip", Hip), ("opencl", OpenCl), ("c", C)];
                 mangling.language = Some(one_of(value, &languages)?);
             }
             "role" => mangling.role = Some(role(value)?),

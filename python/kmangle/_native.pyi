@@ -50,7 +50,7 @@ class _Reading(_Limits, total=False):
 class _Writing(_Limits, total=False):
     target: str | None
     compiler: str | None
-    language: Literal["c++", "cuda", "hip", "opencl"] | None
+    language: Literal["c++", "cuda", "hip", "opencl", "c"] | None
     rdc: bool | None
     tu_id: str | None
     cuid: str | None

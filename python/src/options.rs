@@ -36,9 +36,9 @@ pub fn reading(keywords: Option<Keywords>) -> PyResult<Options> {
 }
 
 pub fn writing(keywords: Option<Keywords>) -> PyResult<MangleOptions> {
-    use Language::{Cpp, Cuda, Hip, OpenCl};
-    const LANGUAGES: [(&str, Language); 4] =
-        [("c++", Cpp), ("cuda", Cuda), ("hip", Hip), ("opencl", OpenCl)];
+    use Language::{C, Cpp, Cuda, Hip, OpenCl};
+    const LANGUAGES: [(&str, Language); 5] =
+        [("c++", Cpp), ("cuda", Cuda), ("hip", Hip), ("opencl", OpenCl), ("c", C)];
     let path = |it: &Keyword| Ok(Some(it.value::<PathBuf>()?.to_string_lossy().into()));
     let pairs = |it: &Keyword| it.value.cast::<PyMapping>()?.items()?.extract();
     gather(keywords, |options: &mut MangleOptions, keyword| match keyword.name {

@@ -76,11 +76,18 @@ impl Source<'_> {
         mangling: &MangleOptions,
     ) -> Result<Header, HeaderError> {
         let options = &given.merged()?;
-        let standard = options.cplusplus()?.map(|it| Macro::Define(format!("__cplusplus={it}")));
         let request = &mangling.clone().resolved().map_err(HeaderError::options)?;
         let language = self.language(request);
+        let standard =
+            options.cplusplus(language)?.map(|it| Macro::Define(format!("__cplusplus={it}")));
         let mut header = self.read(options, request, language.unwrap_or_default())?;
         header.language = language;
+        if language.is_none() && self.looks_like_c() {
+            header.notes.push(format!(
+                "assuming that {} is C++, though it looks like C: in the language `c` its names are not mangled",
+                self.path.display()
+            ));
+        }
         header.macros_before.extend(standard.iter().map(Macro::directive));
         if options.standard_library.as_deref() == Some("libc++") {
             header.macros_before += "#define _LIBCPP_VERSION 1\n";
@@ -104,6 +111,28 @@ impl Source<'_> {
             if includes("hip/") && !includes("cuda") { Language::Hip } else { Language::Cuda }
         });
         request.language.or(by_extension).or(request.implied_language()).or(by_text)
+    }
+
+    fn looks_like_c(&self) -> bool {
+        const USUAL_IN_C: [&str; 5] =
+            ["(void)", "typedef struct", "typedef enum", "(struct ", ".h>"];
+        // A header that is meant for both languages gives the same symbols in either.
+        const NOT_IN_C: [&str; 9] = [
+            "::",
+            "class",
+            "namespace",
+            "template",
+            "operator",
+            "extern \"",
+            "__cplusplus",
+            "BEGIN_",
+            "_BEGIN",
+        ];
+        let lines = self.text.lines().filter(|line| !line.trim_start().starts_with(['*', '/']));
+        let code = lines.filter_map(|line| line.split("/*").next());
+        let has =
+            |words: &[&str]| code.clone().any(|line| words.iter().any(|it| line.contains(it)));
+        self.path.extension().is_some_and(|it| it == "h") && has(&USUAL_IN_C) && !has(&NOT_IN_C)
     }
 
     fn read(

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use std::path::PathBuf;
 
 use super::{CompileCommand, HeaderError};
+use crate::Language;
 
 /// How [`Header::open`](crate::Header::open) expands a file, and what of it is listed.
 ///
@@ -108,8 +109,14 @@ impl HeaderOptions {
     }
 
     /// The value of `__cplusplus`, if a standard is given.
-    pub(super) fn cplusplus(&self) -> Result<Option<&'static str>, HeaderError> {
-        let Some(standard) = self.standard.as_deref().filter(|it| !it.starts_with("cl")) else {
+    pub(super) fn cplusplus(
+        &self,
+        language: Option<Language>,
+    ) -> Result<Option<&'static str>, HeaderError> {
+        let is_of_c = |name: &str| {
+            name.starts_with("cl") || language == Some(Language::C) && !name.contains("++")
+        };
+        let Some(standard) = self.standard.as_deref().filter(|it| !is_of_c(it)) else {
             return Ok(None);
         };
         Ok(Some(match standard.strip_prefix("c++").or(standard.strip_prefix("gnu++")) {

@@ -136,6 +136,7 @@ impl Program {
             command.arg("-D__CLANG_HIP_RUNTIME_WRAPPER_INCLUDED__");
         }
         match job.language {
+            Language::C => command.args(["-x", "c-header"]),
             Language::OpenCl => command.args(["-x", "cl", "-cl-no-stdinc", "-nogpulib"]),
             Language::Hip if self.is_clang => command.args(["-x", "hip"]).args(host_side),
             Language::Hip => command.args(["-x", "c++", "-D__HIP__", "-D__HIPCC__"]),
@@ -158,6 +159,7 @@ impl Program {
                 command.arg(format!("-cl-std={}", standard.unwrap_or("CL2.0")))
             }
             (_, Some(standard)) => command.arg(format!("-std={standard}")),
+            (Language::C, None) => command.args(["-std=gnu17", "-Ulinux", "-Uunix", "-Ui386"]),
             (_, None) => command.args(["-std=gnu++17", "-Ulinux", "-Uunix", "-Ui386"]),
         };
         let library =

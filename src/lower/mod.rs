@@ -132,7 +132,7 @@ fn symbol(sema: &mut Sema, entity: Entity, request: Request<'_>) -> Outcome<Lowe
         });
     }
     let compiler = sema.settings.compiler;
-    if sema.settings.language != crate::Language::Cpp && !compiler.spelling().has_gpu_languages {
+    if sema.settings.language.is_for_gpu() && !compiler.spelling().has_gpu_languages {
         refuse!(Invalid, "{compiler} compiles no CUDA, HIP or OpenCL");
     }
     let is_host = request.side == Side::Host;

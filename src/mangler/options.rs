@@ -130,7 +130,7 @@ fn resolve_compiler(options: &mut MangleOptions) -> Result<Compiler, MangleError
     match options.language {
         None | Some(Language::Cuda) if is_nvcc => {}
         _ if is_nvcc => return refuse("compiles only CUDA"),
-        None | Some(Language::Cpp) => {}
+        None | Some(Language::Cpp | Language::C) => {}
         _ if spelling.has_gpu_languages => {}
         _ => return refuse("compiles no CUDA, HIP or OpenCL"),
     }

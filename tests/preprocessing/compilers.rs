@@ -111,3 +111,21 @@ fn each_standard_library_has_its_own_names() {
         run.gives(0, &defined.join(" "));
     }
 }
+
+#[test]
+#[ignore = "runs clang-22 and g++"]
+fn a_header_of_c_has_plain_names() {
+    let header = "#include <stddef.h>\n#include <stdio.h>\n/* A class of its own. */\n\
+        struct list { struct node { int private; } *first; };\nconst int limit = 3;\n\
+        _Bool put(struct node *restrict new, wchar_t this, FILE *);\nstatic inline void own(void) {}\n\
+        #ifdef __clang__\n__attribute__((overloadable)) void both(struct node *, wchar_t);\n#endif";
+    let project = Project::new(&[
+        ("list.h", header),
+        ("one.h", "/* A class. */ void f(int);\nvoid g(void);"),
+    ]);
+    let listed = |options| project.run(&format!("--file list.h -x c {options}"));
+    listed("--std c11").gives(0, "limit put own _Z4bothP4nodei").is_quiet();
+    listed("--compiler gcc-12 --preprocessor g++").gives(0, "limit put own").is_quiet();
+    project.run("--file one.h").gives(0, "_Z1fi _Z1gv").says("looks like C");
+    project.run("--file one.h -x c++").gives(0, "_Z1fi _Z1gv").is_quiet();
+}

@@ -88,7 +88,7 @@ fn a_header_takes_the_entry_of_a_source_that_includes_it() {
     assert!(arguments(&project, "--file lib/k.h").contains("-DK"));
     project.run("--compile-commands build --file lone.h").gives(2, "").says("no entry for lone.h");
     assert!(arguments(&project, "--file lone.h --source src/other.cpp").contains("-DOTHER"));
-    project.run("--compile-commands build --source src/c.c f").gives(2, "").says("compiles C");
+    project.run("--compile-commands build --source src/c.c 'int f(int new);'").gives(0, "f");
 }
 
 #[test]

@@ -112,6 +112,7 @@ enum LanguageName {
     Hip,
     #[value(name = "opencl", alias = "cl")]
     OpenCl,
+    C,
 }
 
 impl Args {
@@ -123,6 +124,7 @@ impl Args {
             LanguageName::Cuda => Language::Cuda,
             LanguageName::Hip => Language::Hip,
             LanguageName::OpenCl => Language::OpenCl,
+            LanguageName::C => Language::C,
         });
         options.target = self.target;
         options.role = self.role;

@@ -157,7 +157,7 @@ impl Flags {
             let list: Vec<_> = reader.architectures.iter().map(|it| format!("{it}")).collect();
             reader.flags.macros.push(Macro::Define(format!("{ARCHITECTURES}={}", list.join(","))));
         }
-        reader.flags.language = Some(reader.language(file)?);
+        reader.flags.language = Some(reader.language(file));
         reader.flags.target = reader.target()?;
         Ok((reader.flags, reader.notes))
     }
@@ -284,12 +284,12 @@ impl Reader<'_> {
         }
     }
 
-    fn language(&self, file: &Path) -> Result<Language, String> {
+    fn language(&self, file: &Path) -> Language {
         let (last, at_source) = &self.languages;
         let is_positional = self.flags.source.is_some() && self.program != "nvcc";
         let extension = file.extension().unwrap_or_default().to_string_lossy();
         let named = if is_positional { at_source } else { last };
-        Ok(match (named.as_deref(), &*extension) {
+        match (named.as_deref(), &*extension) {
             (Some("hip"), _) | (None, "hip") => Language::Hip,
             (None, "cu" | "cpp" | "cc" | "cxx") if self.program == "hipcc" => Language::Hip,
             (Some("cuda" | "cu"), _) | (None, "cu") => Language::Cuda,
@@ -297,10 +297,10 @@ impl Reader<'_> {
             (Some("c" | "c-header"), _) | (None, "c")
                 if named.is_some() || !self.program.contains("++") =>
             {
-                return Err("compiles C, whose names are not mangled".into());
+                Language::C
             }
             _ => Language::Cpp,
-        })
+        }
     }
 
     fn target(&self) -> Result<Option<Target>, String> {

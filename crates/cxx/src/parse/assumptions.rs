@@ -183,7 +183,7 @@ impl Parser<'_> {
         if key.is_none() {
             self.check_not_typedef(path)?;
         }
-        if self.is_opencl() {
+        if self.is_c() {
             return Err(self.undeclared(path));
         }
         let class = self.add_assumed(path, ScopeKind::Class)?;

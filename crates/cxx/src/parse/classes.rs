@@ -111,7 +111,7 @@ impl Parser<'_> {
     /// scope has it; otherwise it is new only if it is nowhere to be found.
     pub(super) fn tag(&mut self, path: &Path, key: Key, declares: bool) -> Outcome<Term> {
         let is_plain = path.qualifier.is_none() && path.args.is_none();
-        let home = match declares && !self.is_opencl() {
+        let home = match declares && !self.is_c() {
             // A local class has no name that a symbol could spell.
             true if self.context.replaying => self.context.scope,
             true => self.owner(),

@@ -131,7 +131,7 @@ impl Parser<'_> {
             (input.skip(2), None)
         } else if after_inline.raw() == "namespace"
             && after_inline.skip(2).raw() != "="
-            && !self.is_opencl()
+            && !self.is_c()
         {
             let (brace, (scope, doubtful)) =
                 self.namespace_head(after_inline.next(), input.raw() == "inline")?;
@@ -225,7 +225,7 @@ impl Parser<'_> {
                 self.note_passed_over(rest.until(end));
                 self.end(end)
             }
-            _ if self.is_opencl() => self.simple_declaration(input, head),
+            _ if self.is_c() => self.simple_declaration(input, head),
             word @ ("public" | "protected" | "private") => {
                 if self.scopes[self.owner()].kind != ScopeKind::Class && !self.reads_text() {
                     return expected(input, "a declaration");

@@ -474,7 +474,7 @@ impl Parser<'_> {
         found: &mut Declarator,
     ) -> Parsed<'t, ()> {
         let (rest, path) = match input.peek() {
-            "~" | "operator" if !self.is_opencl() => (input, Path::default()),
+            "~" | "operator" if !self.is_c() => (input, Path::default()),
             _ if matches!(naming, Naming::Optional | Naming::Alias) => {
                 (input.next(), Path { name: Some(input.token().text.clone()), ..Path::default() })
             }

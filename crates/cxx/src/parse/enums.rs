@@ -185,7 +185,7 @@ impl Parser<'_> {
         let Scope { scoped, parent, is_fixed, .. } = self.scopes[scope];
         self.sema.model.scopes[scope].range = range(&values).filter(|_| !is_fixed);
         for (name, value) in values {
-            let ty = if self.is_opencl() { self.sema.builtin(Builtin::Int)? } else { ty };
+            let ty = if self.is_c() { self.sema.builtin(Builtin::Int)? } else { ty };
             let meaning = match value {
                 Ok(value) => Meaning::Term(self.sema.term(Form::Integer(ty, value))?),
                 Err(fault) => Meaning::Unread(fault),

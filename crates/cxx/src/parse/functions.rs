@@ -252,7 +252,7 @@ impl Parser<'_> {
     ) -> Outcome<Linkage> {
         let is_member = self.scopes[scope].kind == ScopeKind::Class;
         let internal = (specifiers.is_static || declarator.attributes.internal) && !is_member;
-        let extern_c = self.is_opencl() || self.context.extern_c && !is_member && !internal;
+        let extern_c = self.is_c() || self.context.extern_c && !is_member && !internal;
         let renamed = declarator
             .identifier()
             .filter(|_| extern_c)

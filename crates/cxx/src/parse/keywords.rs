@@ -119,6 +119,15 @@ fn cpp(word: &str) -> Option<Keyword> {
     })
 }
 
+fn c(word: &str) -> Option<Keyword> {
+    match word {
+        "restrict" => common("__restrict"),
+        "typeof" => common("__typeof"),
+        "thread_local" | "static_assert" | "alignof" => cpp(word),
+        _ => None,
+    }
+}
+
 fn opencl(word: &str) -> Option<Keyword> {
     let space = |space| Keyword::Qualifier(Qualifiers::in_space(space));
     Some(match word.strip_prefix("__").unwrap_or(word) {
@@ -168,12 +177,16 @@ pub fn is_keyword(word: &str) -> bool {
 }
 
 impl Parser<'_> {
-    pub(super) fn is_opencl(&self) -> bool {
-        self.settings.language == Language::OpenCl
+    pub(super) fn is_c(&self) -> bool {
+        self.settings.language.is_c()
     }
 
     pub(super) fn reserved(&self, word: &str) -> Option<Keyword> {
-        common(word).or_else(|| if self.is_opencl() { opencl(word) } else { cpp(word) })
+        common(word).or_else(|| match self.settings.language {
+            Language::C => c(word),
+            Language::OpenCl => opencl(word),
+            _ => cpp(word),
+        })
     }
 
     pub(super) fn keyword(&self, input: Tokens<'_>) -> Option<Keyword> {

@@ -19,7 +19,7 @@ pub(crate) fn predefined(name: &str, settings: &Settings) -> Option<Predefined> 
     let flag = |holds| if holds { Predefined::Value("1") } else { Predefined::Absent };
     let present = |holds| if holds { Predefined::Present } else { Predefined::Absent };
     Some(match name {
-        "__cplusplus" => present(language != Language::OpenCl),
+        "__cplusplus" => present(!language.is_c()),
         "__OPENCL_VERSION__" | "__OPENCL_C_VERSION__" => present(language == Language::OpenCl),
         "__CUDACC__" | "__CUDA__" => flag(language == Language::Cuda),
         "__HIPCC__" | "__HIP__" => flag(language == Language::Hip),

@@ -4,7 +4,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::{Sema, too_deep};
-use crate::Language;
+
 use crate::error::{Fault, Outcome, refuse};
 use crate::lex::Name;
 use crate::model::*;
@@ -314,7 +314,7 @@ impl Sema {
     /// Whether a variable of type `ty` is internal unless it is declared `extern` or `inline`.
     pub(crate) fn is_internal_constant(&self, ty: Term) -> bool {
         let qualifiers = self.qualifiers(ty);
-        self.settings.language != Language::OpenCl
+        !self.settings.language.is_c()
             && qualifiers.has(Qualifiers::CONST)
             && !qualifiers.has(Qualifiers::VOLATILE)
     }

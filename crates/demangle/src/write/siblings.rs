@@ -106,7 +106,7 @@ impl Siblings<'_> {
         let may_be = |wanted| language.is_none_or(|language| language == wanted);
         match role {
             _ if family.given(role).is_some() || request.role == Some(role) => true,
-            Role::Plain => !has_stub || language == Some(Language::Cpp),
+            Role::Plain => !has_stub || language.is_some_and(|it| !it.is_for_gpu()),
             Role::Device => !matches!(family.kind, Kind::Function | Kind::Other) || self.is_block(),
             Role::Stub => has_stub,
             Role::Handle => has_stub && may_be(Language::Hip),

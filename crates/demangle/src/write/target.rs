@@ -21,12 +21,23 @@ pub enum Language {
     Hip,
     /// OpenCL C 2.0.
     OpenCl,
+    /// C, where only an `overloadable` function is mangled.
+    C,
 }
 
 #[doc(hidden)]
 impl Language {
     pub fn is_offloading(self) -> bool {
         matches!(self, Self::Cuda | Self::Hip)
+    }
+
+    pub fn is_for_gpu(self) -> bool {
+        !matches!(self, Self::Cpp | Self::C)
+    }
+
+    /// Whether it is C or a dialect of C.
+    pub fn is_c(self) -> bool {
+        matches!(self, Self::C | Self::OpenCl)
     }
 }
 
