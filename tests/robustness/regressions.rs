@@ -273,3 +273,10 @@ fn a_rename_that_makes_a_template_of_a_namespace_says_so() {
     let error = Mangler::new(options).unwrap().mangle(symbol).unwrap_err();
     assert!(error.message().contains("two kinds"), "{error}");
 }
+
+#[test]
+fn a_rename_makes_no_pack_of_the_arguments_after_an_abbreviated_instance() {
+    for old in ["std", "basic_istream"] {
+        assert_eq!(renamed("_Z1fISiI1aEEvv", old, "x"), None, "{old}");
+    }
+}

@@ -86,6 +86,8 @@ impl Emitter<'_> {
         match self.tree[name] {
             Node::Nested { scope, .. } => !matches!(self.tree[scope], Node::Std(Abbreviation::Std)),
             Node::InInitializer { .. } => true,
+            // Anywhere else, a second list of arguments would be read as a pack.
+            Node::Template { .. } => true,
             _ => false,
         }
     }
