@@ -185,14 +185,14 @@ impl Files {
 
     /// The C library of this machine, whatever it is for.
     pub fn c_library(&mut self) -> Vec<TableId> {
-        self.of_this_machine(["libc.so.6", "libm.so.6"])
+        self.of_this_machine(&["libc.so.6", "libm.so.6"])
     }
 
-    pub fn of_this_machine(&mut self, names: [&str; 2]) -> Vec<TableId> {
+    pub fn of_this_machine(&mut self, names: &[&str]) -> Vec<TableId> {
         let directories = self.system_paths.get_or_init(paths::of_system).clone();
         let places = |name| directories.iter().map(move |directory| directory.join(name));
-        let found = names.map(|name| places(name).find(|path| path.is_file()));
-        found.into_iter().flatten().flat_map(|path| self.open_named(&path)).collect()
+        let found = names.iter().filter_map(|name| places(name).find(|path| path.is_file()));
+        found.flat_map(|path| self.open_named(&path)).collect()
     }
 
     /// Where the library `name` is, if it was given or is in a directory that was.

@@ -13,8 +13,8 @@ use super::missing::Missing;
 use super::search::{Search, Surroundings, Verdict};
 use super::table::{Format, Stage};
 use super::wanted::{self, Wanted};
-use super::{advice, paths};
-use crate::view::Cause;
+use super::{advice, paths, platform};
+use crate::view::{Cause, Linkage};
 
 /// A directory with more libraries is a system's, and no project's.
 const MOST_IN_A_DIRECTORY: usize = 64;
@@ -44,7 +44,13 @@ impl Search<'_> {
         if !wanted.user.is_none_or(is_elf) || wanted.needed_by.is_empty() {
             return None;
         }
-        let mut libraries = self.files.of_this_machine(["libstdc++.so.6", "libm.so.6"]);
+        let name = &wanted.reference.name;
+        let library = match wanted::view(self.finder.judge.demangler(None), name)? {
+            view if platform::may_be_runtimes(&view, name) => "libstdc++.so.6",
+            view if view.linkage == Linkage::C => "libm.so.6",
+            _ => return None,
+        };
+        let mut libraries = self.files.of_this_machine(&[library]);
         libraries.retain(|id| !around.closure.libraries.contains(id));
         self.defined_in(wanted, libraries).ok()
     }
