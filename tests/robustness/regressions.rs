@@ -280,3 +280,25 @@ fn a_rename_makes_no_pack_of_the_arguments_after_an_abbreviated_instance() {
         assert_eq!(renamed("_Z1fISiI1aEEvv", old, "x"), None, "{old}");
     }
 }
+
+#[test]
+fn a_rename_says_that_it_chose_between_two_readings() {
+    let notes = |symbol, compiler: Option<&str>| {
+        let mut options = MangleOptions::default();
+        options.renames.push(("f".into(), "g".into()));
+        options.compiler = compiler.map(|name| name.parse().unwrap());
+        Mangler::new(options).unwrap().mangle(symbol).unwrap().notes().count()
+    };
+    let symbol = "_Z1fIiEDa1A1BS1_";
+    assert!(!Symbol::parse(symbol).unwrap().alternatives().is_empty());
+    assert_eq!(
+        (notes(symbol, None), notes(symbol, Some("clang-22")), notes("_Z1f1aS_", None)),
+        (1, 0, 0)
+    );
+}
+
+#[test]
+fn the_parameters_of_a_function_type_in_a_name_are_not_the_functions() {
+    let symbol = Symbol::parse("_ZZ1fPFviEES_IcEvl").unwrap();
+    assert_eq!(symbol.params().collect::<Vec<_>>(), ["long"]);
+}

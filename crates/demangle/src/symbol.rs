@@ -217,7 +217,10 @@ impl Symbol {
     /// # Ok::<(), kmangle_demangle::Error>(())
     /// ```
     pub fn range(&self, part: Part) -> Option<Range<usize>> {
-        let range = self.own(part.region()).next()?.range.clone();
+        let mut own = self.own(part.region());
+        // Where a function type stands for the name, its parameters come first.
+        let mark = if part == Part::Params { own.last() } else { own.next() };
+        let range = mark?.range.clone();
         let text = self.text.get(range.clone())?;
         let start = range.end - text.trim_start_matches(' ').len();
         Some(start..start + text.trim_matches(' ').len())

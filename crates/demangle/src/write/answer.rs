@@ -1,5 +1,6 @@
 //! From a request to the symbols that it asks for.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -37,8 +38,10 @@ impl Editor {
         let symbol = match request.renames.as_slice() {
             [] => symbol.into(),
             renames => {
+                let other_reader = self.other_reader_of(symbol);
                 let renamed = self.renamed(symbol, renames)?;
                 self.check_renamed(&renamed)?;
+                self.other_reader = other_reader;
                 renamed
             }
         };
@@ -69,7 +72,13 @@ impl Editor {
     fn notes_on_renames(&mut self) -> Vec<String> {
         const NOTE: &str = "two classes that are passed by value became one: assuming that both \
             have the same `const` and `volatile`, which MSVC tells apart but does not show";
-        core::mem::take(&mut self.merged_parameters).then(|| NOTE.into()).into_iter().collect()
+        let merged = core::mem::take(&mut self.merged_parameters).then(|| NOTE.into());
+        let reading = self.other_reader.take().map(|other| {
+            format!(
+                "assuming the likeliest reading of the symbol: from {other} it means something else"
+            )
+        });
+        merged.into_iter().chain(reading).collect()
     }
 }
 

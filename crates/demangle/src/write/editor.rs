@@ -14,7 +14,7 @@ use crate::itanium::tree::{Id, Node};
 use crate::msvc::tree::NodeId;
 use crate::options::Options;
 use crate::support::{Error, ErrorKind, Limits, Output};
-use crate::{itanium, msvc};
+use crate::{Demangler, itanium, msvc};
 
 pub(super) const HASHED: &str =
     "the symbol is only the MD5 of a long name; the declaration would settle it";
@@ -31,6 +31,8 @@ pub struct Editor {
     out: Output,
     /// Whether a rename has given two classes, passed by value, one MSVC back-reference.
     pub merged_parameters: bool,
+    /// Who would mean something else by a symbol that was renamed.
+    pub other_reader: Option<Compiler>,
 }
 
 impl Editor {
@@ -42,6 +44,7 @@ impl Editor {
             msvc: msvc::Encoder::default(),
             out: Output::new(&limits),
             merged_parameters: false,
+            other_reader: None,
         }
     }
 
@@ -92,6 +95,13 @@ impl Editor {
             }
             _ => Ok(()),
         }
+    }
+
+    /// A compiler that would mean something else by `symbol`, which is loaded.
+    pub fn other_reader_of(&self, symbol: &str) -> Option<Compiler> {
+        self.root().filter(|&root| self.reader.trees.is_in_doubt(root))?;
+        let parsed = Demangler::new(self.options.clone()).parse(symbol).ok()?;
+        Some(parsed.alternatives().first()?.compiler())
     }
 
     /// Loads a name without decorations, and gives its tree's root unless it is a C name.
