@@ -80,6 +80,11 @@ fn aliases() {
     assert_is_recorded("aliases.cu");
 }
 
+#[test]
+fn constants() {
+    assert_is_recorded("constants.cu");
+}
+
 /// A rename to a new name of the same length changes only the bytes of that name.
 #[test]
 fn renames_and_siblings_keep_the_spelling() {
@@ -245,6 +250,28 @@ fn what_a_compiler_cannot_do_is_refused() {
              template <class T> __global__ void k(B<Id<1, T>>*, B<Id<2, T>>*, B<T>*);
              template __global__ void k<int>(B<int>*, B<int>*, B<int>*);",
             "an alias that drops",
+        ),
+        (
+            "nvcc",
+            linux,
+            "template <int> struct B; template <int N> __global__ void k(B<sizeof(float4) * N>*);
+             template __global__ void k<1>(B<16>*);",
+            "may write a size as 0",
+        ),
+        (
+            "nvcc",
+            linux,
+            "template <int> struct B; constexpr int f() { return 1; }
+             template <int N> __global__ void k(B<f() ? 1 : N>*); template __global__ void k<1>(B<1>*);",
+            "a known condition with a call",
+        ),
+        (
+            "nvcc",
+            linux,
+            "template <class T, class = volatile T*> struct B;
+             template <int N> __global__ void k(B<const decltype(N + 1)>*);
+             template __global__ void k<1>(B<const int>*);",
+            "qualified twice",
         ),
         ("nvcc", linux, "namespace { __global__ void k(); }", "translation unit"),
     ] {

@@ -94,6 +94,36 @@ impl Lowering<'_> {
         }
     }
 
+    /// nvcc's form of a cast of `operands` to `ty`, where that is not the cast of their values.
+    pub fn folded_cast(
+        &mut self,
+        cast: Term,
+        operator: Operator,
+        ty: Term,
+        operands: &[Term],
+    ) -> Outcome<Option<Id>> {
+        let &[operand] = operands else { return Ok(None) };
+        if !self.spelling.folds_constants || self.sema.is_dependent(cast) || self.in_decltype {
+            return Ok(None);
+        }
+        let ty = self.sema.unqualified(ty);
+        if self.sema.tag_of(ty).is_some() && self.sema.class_of(ty).is_none() {
+            return self.value_of(cast).map(Some);
+        }
+        // A variable gives way to its value only where it is converted.
+        let Form::Variable(id) = *self.sema.form(self.sema.bare(operand)) else { return Ok(None) };
+        if self.sema.type_of(operand).map(|own| self.sema.unqualified(self.sema.referent(own)))?
+            != ty
+        {
+            return Ok(None);
+        }
+        if self.sema.variables[id].instance.is_some() {
+            return Err(unsupported("nvcc's spelling of a variable template in a cast"));
+        }
+        let operands = [self.ty(ty)?, self.external(Entity::Variable(id))?];
+        self.operation(operator, &operands).map(Some)
+    }
+
     fn is_known_measure(&self, operand: Term) -> bool {
         self.spelling.known_sizes == KnownSizes::Converted
             && matches!(self.sema.form(self.sema.bare(operand)), Form::Measure(..))
@@ -146,6 +176,11 @@ impl Lowering<'_> {
                 return Err(unsupported("the size of a value parameter, which GCC may fold"));
             }
         } else if (self.spelling.known_sizes, measure) != (KnownSizes::Operator, Measure::Size) {
+            if self.spelling.folds_constants
+                && let Some(shown) = self.sema.shown_measure(measure, operand)?
+            {
+                return self.expression(shown);
+            }
             return self.value_of(term);
         }
         match (measure, self.sema.sort(operand)) {

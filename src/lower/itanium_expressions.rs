@@ -289,7 +289,13 @@ impl Lowering<'_> {
                     }
                     (Cast::Implicit, _) => return self.converted_argument(term, ty, operands[0]),
                     (Cast::Folded, _) if self.spelling.folds_constants && !self.in_decltype => {
-                        return self.value_of(term);
+                        let operand = self.sema.bare(operands[0]);
+                        let is_measure = matches!(self.sema.form(operand), Form::Measure(..));
+                        return if is_measure {
+                            self.expression(operand)
+                        } else {
+                            self.value_of(term)
+                        };
                     }
                     (Cast::Folded, _) => return self.unfolded(operands[0]),
                     (Cast::Substituted, _) => return self.substituted(operands[0]),
@@ -327,6 +333,9 @@ impl Lowering<'_> {
                     }
                     (Cast::Plain | Cast::Functional, _) => Operator::ListCast,
                 };
+                if let Some(folded) = self.folded_cast(term, operator, ty, &operands)? {
+                    return Ok(folded);
+                }
                 let operands = operands
                     .iter()
                     .map(|&operand| self.measure_as(operand, ty))

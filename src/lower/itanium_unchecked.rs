@@ -50,7 +50,10 @@ impl Lowering<'_> {
             Form::Conditional(test, ..)
                 if self.spelling.folds_constants && !sema.is_dependent(test) =>
             {
+                let is_call = |form: &Form| matches!(form, Form::Call(..) | Form::Invoke(..));
+                let has_call = self.sema.mentions(test, is_call)?;
                 match self.has_variable_template(term)? {
+                    _ if has_call => "a known condition with a call",
                     true => "a variable template after a known condition",
                     false => return Ok(()),
                 }

@@ -8,6 +8,7 @@ use kmangle_cxx::model::*;
 use kmangle_demangle::write::spelling::DependentNames;
 
 use super::itanium::Lowering;
+use super::nvcc::is_nvcc;
 use super::operators::itanium as operator;
 use super::unsupported;
 use crate::itanium::tables::Operator;
@@ -46,6 +47,9 @@ impl Lowering<'_> {
     /// clang spells the type that a cast has as an expression, and not the one that was written.
     pub fn cast_type(&self, written: Term) -> Term {
         match written {
+            ty if is_nvcc(self.sema) && self.sema.integer_type(ty).is_some() => {
+                self.sema.unqualified(ty)
+            }
             ty if self.spelling.dependent_names != DependentNames::AsWritten => ty,
             ty if self.sema.is_reference(ty) => self.sema.referent(ty),
             ty if self.sema.is_dependent(ty) || self.sema.class_of(ty).is_some() => ty,

@@ -4,11 +4,13 @@ use alloc::vec::Vec;
 
 use super::attributes::Attributes;
 use super::declarations::Head;
+use super::keywords::Keyword;
 use super::names::{Path, Qualifier};
 use super::{Locate, Parsed, Parser, expect};
 use crate::error::{Outcome, refuse};
 use crate::lex::{Name, Token, Tokens};
 use crate::model::*;
+use crate::sema::Outermost;
 
 impl Parser<'_> {
     #[inline(never)]
@@ -25,7 +27,30 @@ impl Parser<'_> {
         if is_aligned {
             self.sema.aligned_names.insert(name.clone(), ());
         }
+        self.sema.note_typedef(name);
         self.sema.declare(self.context.scope, name, Meaning::Term(ty));
+    }
+
+    /// Notes how `tokens` name `ty`, the operand of a `sizeof`.
+    #[inline(never)]
+    pub(super) fn note_measured(&mut self, tokens: &[Token], ty: Term) {
+        let mut depth = 0;
+        let last = tokens.iter().rev().find(|token| {
+            let is_outside = depth == 0 && *token.text != *">";
+            depth += i32::from(*token.text == *">") - i32::from(*token.text == *"<");
+            is_outside
+        });
+        let outermost = match last.map(|token| (&*token.text, token)) {
+            Some(("*" | "]", _)) => Outermost::Type,
+            Some(("&" | "&&" | ")", _)) | None => Outermost::Unknown,
+            Some((word, token)) => match self.reserved(word) {
+                Some(Keyword::Qualifier(_)) => Outermost::Alias,
+                Some(_) => Outermost::Type,
+                None if word == "char8_t" => Outermost::Type,
+                None => self.sema.outermost_of_name(&token.text, ty),
+            },
+        };
+        self.sema.note_measured(ty, outermost);
     }
 
     pub(super) fn names_aligned_type(&self, tokens: &[Token]) -> bool {

@@ -171,6 +171,12 @@ impl Parser<'_> {
                     .within(Context { in_arguments: false, ..parser.context }, |parser| {
                         parser.type_or_expression(inside, Self::enclosed_expression)
                     })?;
+                if parser.sema.spelling().folds_constants
+                    && parser.sort(operand) == Sort::Type
+                    && !parser.context.replaying
+                {
+                    parser.note_measured(inside.until(rest), operand);
+                }
                 let is_group = measure == Measure::Size && parser.sort(operand) == Sort::Value;
                 let operand =
                     if is_group { parser.sema.term(Form::Unary("()", operand))? } else { operand };

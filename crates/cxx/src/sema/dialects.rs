@@ -250,6 +250,18 @@ impl Sema {
         Ok(())
     }
 
+    /// Refuses `volatile T` for a `const decltype(N + 1)`, where nvcc forgets the `decltype`.
+    pub(super) fn check_requalified(&self, ty: Term, more: Qualifiers) -> Outcome<()> {
+        let (inner, own) = self.split(ty);
+        if self.spelling().folds_constants
+            && ![Qualifiers::NONE, own | more].contains(&own)
+            && matches!(self.form(inner), Form::Decltype(_))
+        {
+            refuse!(NotModelled, "nvcc may resolve a `decltype` that is qualified twice");
+        }
+        Ok(())
+    }
+
     /// Refuses to deduce a character from an array's bound, where that gives another type.
     pub(super) fn check_deduced_bound(&self, ty: Term) -> Outcome<()> {
         use Builtin::*;

@@ -32,6 +32,7 @@ mod placeholders;
 mod prelude;
 mod rewrite;
 mod run;
+mod shown_sizes;
 mod special;
 mod specializations;
 mod spellings;
@@ -54,6 +55,7 @@ pub use evaluate::Constant;
 use frames::{Frame, viable};
 pub(super) use lookup::Viewpoint;
 pub(super) use run::MemberInitializer;
+pub(crate) use shown_sizes::Outermost;
 pub(super) use spellings::TemplateText;
 
 use crate::Settings;
@@ -123,6 +125,9 @@ pub struct Sema {
     in_arguments: Map<Term, ()>,
     /// The types that have been written as a typedef, if the compiler's stubs show that.
     aliased: Map<Term, ()>,
+    /// For nvcc: the names of all typedefs, and how each type was written in a `sizeof`.
+    typedef_names: Map<Name, ()>,
+    measured: Map<Term, Outermost>,
     // What has been worked out once.
     records: Map<ScopeId, Arc<layout::Record>>,
     /// The deduced results of functions. One is `None` while it is being deduced.
@@ -194,6 +199,8 @@ impl Sema {
             stray_operators: Map::default(),
             in_arguments: Map::default(),
             aliased: Map::default(),
+            typedef_names: Map::default(),
+            measured: Map::default(),
             records: Map::default(),
             results: Map::default(),
             defaulted: Map::default(),
@@ -209,7 +216,7 @@ impl Sema {
     }
 
     /// All that an input can change.
-    pub(crate) fn stores(&mut self) -> [&mut dyn Rewind; 27] {
+    pub(crate) fn stores(&mut self) -> [&mut dyn Rewind; 29] {
         let Model { terms, scopes, templates, functions, variables, members, .. } = &mut self.model;
         [
             terms,
@@ -233,6 +240,8 @@ impl Sema {
             &mut self.stray_operators,
             &mut self.in_arguments,
             &mut self.aliased,
+            &mut self.typedef_names,
+            &mut self.measured,
             &mut self.records,
             &mut self.results,
             &mut self.defaulted,

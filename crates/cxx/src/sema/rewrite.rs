@@ -233,7 +233,9 @@ impl<'a> Rewriter<'a> {
     fn ty(&mut self, form: Form) -> Outcome<Term> {
         match form {
             Form::Qualified(inner, qualifiers) => {
-                self.term(inner).and_then(|inner| self.sema.qualified(inner, qualifiers))
+                let inner = self.term(inner)?;
+                self.sema.check_requalified(inner, qualifiers)?;
+                self.sema.qualified(inner, qualifiers)
             }
             Form::Pointer(inner) => self.term(inner).and_then(|inner| self.sema.pointer(inner)),
             Form::Reference(inner, kind) => {

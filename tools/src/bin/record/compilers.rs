@@ -29,7 +29,7 @@ const NVCC: [Way; 4] = [
 ];
 
 #[rustfmt::skip]
-pub const FIXTURES: [(&str, &[Way]); 4] = [
+pub const FIXTURES: [(&str, &[Way]); 5] = [
     ("templates.cpp", &[
         Linux(Clang(14)), Linux(Clang(16)), Linux(Clang(19)), Linux(Clang(22)), Linux(Clang(23)),
         Linux(Gcc(12)), Linux(Gcc(16)), DEVICE,
@@ -40,6 +40,7 @@ pub const FIXTURES: [(&str, &[Way]); 4] = [
     ]),
     ("kernels.cu", &NVCC),
     ("aliases.cu", &NVCC),
+    ("constants.cu", &NVCC),
 ];
 
 /// A row for each symbol, with the ways that give it. The rows of one entity stand together.

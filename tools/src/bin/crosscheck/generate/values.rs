@@ -50,7 +50,7 @@ impl Generator<'_> {
             Some((name, _)) if self.chance(50) => name,
             _ if self.chance(50) => self.ty(0, VALUE).behind("*", super::ty::Shape::Pointer).text(),
             _ => {
-                self.one_of("int|long|long double|wchar_t|size_t|double|long long|short[3]").into()
+                self.one_of("int|long|long double|wchar_t|size_t|double|long long|short[3]|const float|uint16_t").into()
             }
         };
         format!("{}({ty})", self.one_of("sizeof|sizeof|alignof"))
