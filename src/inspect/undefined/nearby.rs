@@ -50,6 +50,9 @@ impl Search<'_> {
             view if view.linkage == Linkage::C => "libm.so.6",
             _ => return None,
         };
+        if self.files.given.iter().any(|&id| self.files.tables[id].is_called(library)) {
+            return None;
+        }
         let mut libraries = self.files.of_this_machine(&[library]);
         libraries.retain(|id| !around.closure.libraries.contains(id));
         self.defined_in(wanted, libraries).ok()
