@@ -302,3 +302,13 @@ fn the_parameters_of_a_function_type_in_a_name_are_not_the_functions() {
     let symbol = Symbol::parse("_ZZ1fPFviEES_IcEvl").unwrap();
     assert_eq!(symbol.params().collect::<Vec<_>>(), ["long"]);
 }
+
+#[test]
+fn a_template_with_the_name_of_a_fixed_vector_is_a_template() {
+    for (symbol, text) in [
+        ("_Z1f9__SVE_VLSIu1aIiEES0_", "f(__SVE_VLS<a(int)>, a(int))"),
+        ("_Z1f9__RVV_VLSIu1aES0_", "f(__RVV_VLS<a>, a)"),
+    ] {
+        assert_eq!(Symbol::parse(symbol).unwrap().text(), text);
+    }
+}

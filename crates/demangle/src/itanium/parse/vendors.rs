@@ -7,6 +7,7 @@ use nom::character::complete::char;
 use nom::combinator::{peek, value};
 use nom::sequence::{preceded, terminated};
 
+use super::leaves::decimal;
 use super::{Dialect, Parser};
 use crate::itanium::tree::{Id, Node, Qualifiers};
 use crate::support::{List, Parsed, maybe};
@@ -21,7 +22,13 @@ pub(super) fn starts_object_size(input: &[u8]) -> bool {
 /// Whether `input` starts with the fixed-length form of an SVE or a RISC-V vector.
 #[inline(always)]
 pub(super) fn starts_fixed_vector(input: &[u8]) -> bool {
-    matches!(input, [b'9', b'_', b'_', b'S', b'V', b'E', rest @ ..] | [b'9', b'_', b'_', b'R', b'V', b'V', rest @ ..] if rest.starts_with(b"_VLSIu"))
+    matches!(input, [b'9', b'_', b'_', b'S', b'V', b'E', rest @ ..] | [b'9', b'_', b'_', b'R', b'V', b'V', rest @ ..]
+        if rest.strip_prefix(b"_VLSIu").is_some_and(is_name_before_literal))
+}
+
+#[cold]
+fn is_name_before_literal(input: &[u8]) -> bool {
+    decimal(input).is_ok_and(|(name, length)| name.get(length as usize) == Some(&b'L'))
 }
 
 impl<'a> Parser<'a> {
