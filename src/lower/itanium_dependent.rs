@@ -128,6 +128,9 @@ impl Lowering<'_> {
         {
             return Ok(());
         }
+        if self.spelling.folds_constants && self.has_call_as_condition(again)? {
+            return Err(unsupported("a repeated type with a call as a condition"));
+        }
         let (first, again) = (self.calls_in(first)?, self.calls_in(again)?);
         let callees = |calls: &[(Term, List)]| Vec::from_iter(calls.iter().map(|call| call.0));
         let is_known = |(callee, args): &(Term, List)| {
@@ -139,6 +142,17 @@ impl Lowering<'_> {
             return Err(unsupported("to know whether two calls in its types are the same"));
         }
         Ok(())
+    }
+
+    fn has_call_as_condition(&mut self, ty: Term) -> Outcome<bool> {
+        let mut tests = Vec::new();
+        self.sema.mentions(ty, |form| {
+            if let Form::Conditional(test, ..) = *form {
+                tests.push(test);
+            }
+            false
+        })?;
+        Ok(tests.into_iter().any(|it| matches!(self.sema.form(self.sema.bare(it)), Form::Call(..))))
     }
 
     fn calls_in(&mut self, ty: Term) -> Outcome<Vec<(Term, List)>> {

@@ -400,6 +400,17 @@ impl Lowering<'_> {
         let Form::BoundPack(items, _) = self.sema.form(pack).clone() else {
             return self.apply(Operator::PackSize, None, &[pack]);
         };
+        if self.spelling.dependent_names != DependentNames::AsWritten
+            && let [only] = items[..]
+            && let Form::Expansion(pattern) = *self.sema.form(only)
+            && let pattern = self.sema.unconverted(pattern)
+            && let Form::Parameter { .. } = self.sema.form(pattern)
+        {
+            return self.apply(Operator::PackSize, None, &[pattern]);
+        }
+        if self.spelling.folds_constants {
+            return Err(unsupported("the size of another template's pack"));
+        }
         let operands =
             self.list(&items, |this, item| this.argument(this.sema.unconverted(item)))?;
         self.add(Node::Operation { operator: Operator::CapturedPackSize, operands })

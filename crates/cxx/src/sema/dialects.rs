@@ -290,11 +290,17 @@ impl Sema {
     }
 
     /// An operation after a substitution, with the constants marked that the compiler then folds.
-    pub(super) fn with_folded_operands(&mut self, operation: Form) -> Outcome<Form> {
+    pub(super) fn with_folded_operands(
+        &mut self,
+        operation: Form,
+        in_bound: bool,
+    ) -> Outcome<Form> {
         let folded = self.spelling().substituted_constants;
         let converts = folded == SubstitutedConstants::Operands;
         let marks = folded == SubstitutedConstants::Conditions;
         Ok(match operation {
+            // nvcc keeps an array's bound as it is written.
+            _ if converts && in_bound => operation,
             Form::Binary(symbol, a, b) if marks && self.any_dependent(&[a, b]) => {
                 Form::Binary(symbol, self.with_conditions(a)?, self.with_conditions(b)?)
             }

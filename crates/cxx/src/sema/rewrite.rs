@@ -32,12 +32,14 @@ pub(super) enum Rule<'a> {
 pub(super) struct Rewriter<'a> {
     sema: &'a mut Sema,
     rule: Rule<'a>,
-    done: HashMap<Term, Term>,
+    done: HashMap<(Term, bool), Term>,
+    /// Among the operators of an array's bound, outside the types and template arguments there.
+    in_bound: bool,
 }
 
 impl<'a> Rewriter<'a> {
     pub fn new(sema: &'a mut Sema, rule: Rule<'a>) -> Self {
-        Self { sema, rule, done: HashMap::new() }
+        Self { sema, rule, done: HashMap::new(), in_bound: false }
     }
 
     pub fn term(&mut self, term: Term) -> Outcome<Term> {
@@ -48,13 +50,24 @@ impl<'a> Rewriter<'a> {
         {
             return Ok(term);
         }
-        if let Some(&done) = self.done.get(&term) {
+        let in_bound = self.in_bound
+            && matches!(
+                data.form,
+                Form::Unary(..)
+                    | Form::Binary(..)
+                    | Form::Conditional(..)
+                    | Form::Cast(..)
+                    | Form::Call(..)
+            );
+        if let Some(&done) = self.done.get(&(term, in_bound)) {
             return Ok(done);
         }
         self.sema.descend(1)?;
+        let outer = core::mem::replace(&mut self.in_bound, in_bound);
         let result = self.rewrite(term);
+        self.in_bound = outer;
         self.sema.ascend(1);
-        self.done.insert(term, result.clone()?);
+        self.done.insert((term, in_bound), result.clone()?);
         result
     }
 
@@ -246,7 +259,9 @@ impl<'a> Rewriter<'a> {
                 self.sema.member_pointer(class, member)
             }
             Form::Array(element, bound) => {
-                let (element, bound) = (self.term(element)?, self.optional(bound)?);
+                let element = self.term(element)?;
+                self.in_bound = true;
+                let bound = self.optional(bound)?;
                 if let Some(bound) = bound.filter(|&bound| !self.sema.is_dependent(bound))
                     && self.sema.evaluate(bound)?.value == 0
                 {
@@ -354,7 +369,11 @@ impl<'a> Rewriter<'a> {
             other => other,
         };
         let is_substituted = matches!(self.rule, Rule::Bind(_) | Rule::BindOuter(_));
-        let form = if is_substituted { self.sema.with_folded_operands(form)? } else { form };
+        let form = if is_substituted {
+            self.sema.with_folded_operands(form, self.in_bound)?
+        } else {
+            form
+        };
         self.sema.term(form)
     }
 }
