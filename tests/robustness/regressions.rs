@@ -312,3 +312,9 @@ fn a_template_with_the_name_of_a_fixed_vector_is_a_template() {
         assert_eq!(Symbol::parse(symbol).unwrap().text(), text);
     }
 }
+
+#[test]
+fn a_hash_with_no_path_is_no_rust_name() {
+    let text = demangled("_ZN17h0123456789abcdefE", |it| it.gpu = kmangle::Gpu::Strip);
+    assert_eq!(text.unwrap(), "h0123456789abcdef");
+}

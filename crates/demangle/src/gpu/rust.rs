@@ -20,7 +20,9 @@ fn parse(name: &[u8]) -> Option<Demangle<'_>> {
 pub(super) fn is_legacy(name: &[u8]) -> bool {
     matches!(name.last_chunk::<20>(), Some([b'1', b'7', b'h', hash @ .., b'E'])
         if hash.iter().all(u8::is_ascii_hexdigit))
-        && name.strip_prefix(b"_ZN").is_some_and(|path| last_identifier(path).len() == 17)
+        && name
+            .strip_prefix(b"_ZN")
+            .is_some_and(|path| path.len() > 20 && last_identifier(path).len() == 17)
         && parse(name).is_some()
 }
 
