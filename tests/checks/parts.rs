@@ -42,7 +42,7 @@ pub(super) fn parts_agree(symbol: &Symbol, demangler: &mut Demangler) {
 /// The items, with commas and brackets, make the whole list. An empty pack may leave a comma,
 /// and the `this` of an explicit object parameter is no part of its type.
 fn is_list<'a>(list: Option<&str>, [open, close]: [char; 2], items: impl Iterator<Item = &'a str>) {
-    let items: String = items.collect();
+    let items = Vec::from_iter(items).join(",");
     let essence = |text: &str| text.replace("this ", "").replace([',', ' '], "");
     match list.map(essence) {
         None => assert_eq!(items, ""),
