@@ -171,6 +171,25 @@ fn what_a_compiler_cannot_do_is_refused() {
         ("cl", linux, "void f();", "only MSVC targets"),
         ("cl", None, "namespace { void f(); }", "anonymous namespace"),
         ("gcc", linux, "void f(_BitInt(7));", "only clang has"),
+("clang", Some("i686-linux-gnu"), "void f(char (*)[0x80000000]);", "on a 32-bit target"),
+        (
+            "clang",
+            Some("i686-w64-mingw32"),
+            "typedef int (*const A)(float); void f(A __stdcall* p);",
+            "a typedef of a qualified pointer",
+        ),
+        (
+            "clang",
+            linux,
+            "typedef int (*const A)(float); void f(A* p __attribute__((noreturn)));",
+            "a typedef of a qualified pointer",
+        ),
+        (
+            "gcc",
+            linux,
+            "template <int N, class T, bool = N == sizeof(T)> struct B {}; template <class T> struct W { template <class U> void f(B<sizeof(T) + 1, U>); }; template void W<int>::f<int>(B<5, int>);",
+            "a computed argument",
+        ),
         (
             "gcc",
             linux,

@@ -3,8 +3,7 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::attributes::{Attributes, check_combined};
-
+use super::attributes::Attributes;
 use super::keywords::Keyword;
 use super::names::{Path, Qualifier};
 use super::parameters::Own;
@@ -13,7 +12,6 @@ use super::{Locate, Parsed, Parser, expect, expected};
 use crate::error::{Outcome, Place, refuse};
 use crate::lex::{Kind, Name, Tokens};
 use crate::model::*;
-use crate::target::Arch;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Naming {
@@ -121,6 +119,7 @@ impl Parser<'_> {
         // A typedef's `__cdecl` is no more than the default, which a member has one of its own for.
         let ty = self.sema.without_convention(found.ty, Convention::Cdecl)?;
         let mut ty = self.attributed(ty, &mut found.attributes)?;
+        let behind_qualifier = self.function_behind_qualifier(ty).filter(|_| is_source);
         // A convention that found no function before it waits for the next. So does a second one
         // in demangled text, while in source it replaces the first.
         let (mut waiting, mut has_convention) = (None, false);
@@ -131,7 +130,7 @@ impl Parser<'_> {
                     let applied = if has_convention && !is_source {
                         None
                     } else {
-                        self.with_convention(ty, convention)?
+                        self.with_convention(ty, convention, behind_qualifier)?
                     };
                     has_convention |= applied.is_some();
                     waiting = applied.is_none().then_some(convention);
@@ -143,7 +142,9 @@ impl Parser<'_> {
                     has_convention = waiting.is_some();
                     waiting
                         .take()
-                        .map_or(Ok(None), |convention| self.with_convention(ty, convention))?
+                        .map_or(Ok(None), |convention| {
+                            self.with_convention(ty, convention, behind_qualifier)
+                        })?
                         .unwrap_or(ty)
                 }
                 step => self.derive(ty, &step)?,
@@ -156,37 +157,15 @@ impl Parser<'_> {
         // To GCC, `nothrow` is no part of a type.
         let no_throw =
             no_throw && self.sema.spelling().has_clang_types && !self.sema.is_before(2017);
-        found.ty =
-            if no_return || no_throw { self.with_promises(ty, no_return, no_throw)? } else { ty };
+        found.ty = if no_return || no_throw {
+            self.with_promises(ty, no_return, no_throw, behind_qualifier)?
+        } else {
+            ty
+        };
         Ok(())
     }
 
-    /// `ty` with `noreturn` or `nothrow` on the function that it is or points to.
-    fn with_promises(&mut self, ty: Term, no_return: bool, no_throw: bool) -> Outcome<Term> {
-        let (inner, step) = match self.form(ty).clone() {
-            Form::Function(signature) => {
-                let noexcept = signature
-                    .noexcept
-                    .or(no_throw.then(|| self.sema.integer(Builtin::Bool, 1)).transpose()?);
-                let no_return = no_return || signature.no_return;
-                return self.sema.term(Form::Function(Signature {
-                    noexcept,
-                    no_return,
-                    ..signature
-                }));
-            }
-            Form::Pointer(inner) => (inner, Step::Pointer),
-            Form::Reference(inner, kind) => (inner, Step::Reference(kind)),
-            Form::MemberPointer { class, member } => (member, Step::MemberPointer(class)),
-            Form::Qualified(inner, qualifiers) => (inner, Step::Qualify(qualifiers)),
-            Form::Array(inner, bound) => (inner, Step::Array(bound)),
-            _ => return Ok(ty),
-        };
-        self.deeper(|parser| parser.with_promises(inner, no_return, no_throw))
-            .and_then(|inner| self.derive(inner, &step))
-    }
-
-    fn derive(&mut self, ty: Term, step: &Step) -> Outcome<Term> {
+    pub(super) fn derive(&mut self, ty: Term, step: &Step) -> Outcome<Term> {
         match *step {
             Step::Pointer => self.sema.pointer(ty),
             Step::BlockPointer => self.sema.term(Form::BlockPointer(ty)),
@@ -208,53 +187,6 @@ impl Parser<'_> {
             },
             Step::Convention(_) | Step::Function(..) => Ok(ty),
         }
-    }
-
-    /// `ty` with `convention` on the function that it is or points to, if there is one.
-    fn with_convention(&mut self, ty: Term, convention: Convention) -> Outcome<Option<Term>> {
-        let (inner, step) = match self.form(ty).clone() {
-            Form::Function(signature) => {
-                let target = self.settings.target;
-                check_combined(signature.convention, convention)?;
-                let convention = match (convention, target.arch) {
-                    (
-                        Convention::Microsoft
-                        | Convention::SystemV
-                        | Convention::Swift
-                        | Convention::PreserveMost
-                        | Convention::PreserveAll
-                        | Convention::Registers(_),
-                        _,
-                    ) => Some(convention),
-                    (Convention::Vectorcall, Arch::X86_64) => Some(convention),
-                    (Convention::Cdecl, _) if !target.is_windows() => None,
-                    (_, Arch::X86) if !signature.variadic => Some(convention),
-                    _ => None,
-                };
-                return self
-                    .sema
-                    .term(Form::Function(Signature { convention, ..signature }))
-                    .map(Some);
-            }
-            Form::Pointer(inner) => (inner, Step::Pointer),
-            Form::Reference(inner, kind) => (inner, Step::Reference(kind)),
-            // Instantiation rebuilds this pointer, and takes `__cdecl` for no convention at all.
-            Form::MemberPointer { member, .. }
-                if convention == Convention::Cdecl
-                    && self.is_dependent(ty)
-                    && self.signature(member).is_some() =>
-            {
-                return self.with_convention(ty, Convention::Thiscall);
-            }
-            Form::MemberPointer { class, member } => (member, Step::MemberPointer(class)),
-            Form::Qualified(inner, qualifiers) => (inner, Step::Qualify(qualifiers)),
-            Form::Array(inner, bound) if bound.is_none_or(|bound| !self.is_dependent(bound)) => {
-                (inner, Step::Array(bound))
-            }
-            _ => return Ok(None),
-        };
-        let inner = self.deeper(|parser| parser.with_convention(inner, convention))?;
-        inner.map(|inner| self.derive(inner, &step)).transpose()
     }
 
     /// declarator = { pointer } ( "(" declarator ")" | [ "..." ] [ declared-name ] ) { suffix }

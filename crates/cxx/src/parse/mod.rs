@@ -9,6 +9,7 @@ mod bindings;
 mod classes;
 mod constraints;
 mod context;
+mod conventions;
 mod declarations;
 mod declarators;
 mod enums;

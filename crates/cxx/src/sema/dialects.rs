@@ -236,6 +236,33 @@ impl Sema {
         Ok(())
     }
 
+    /// Refuses a default that is still dependent and has a computed argument in it, in the member of
+    /// an instance. GCC keeps the computation if that depended on the class's parameters.
+    pub(super) fn check_default_in_instance(
+        &mut self,
+        default: Term,
+        argument: Term,
+        written: &[Term],
+    ) -> Outcome<()> {
+        if self.spelling().substituted_constants != SubstitutedConstants::Conditions
+            || !self.is_dependent(argument)
+            || !self.ancestry(self.frame.view.scope).any(|it| self.scopes[it].instance.is_some())
+        {
+            return Ok(());
+        }
+        let is_computed = |&it: &Term| {
+            self.sort(it) == Sort::Value
+                && !self.is_dependent(it)
+                && !matches!(self.form(self.bare(it)), Form::Integer(..))
+        };
+        let computed: Vec<_> = written.iter().map(is_computed).collect();
+        let is_used = |form: &Form| matches!(*form, Form::Parameter { index, .. } if computed.get(index as usize) == Some(&true));
+        if self.mentions(default, is_used)? {
+            refuse!(NotModelled, "GCC may keep a computed argument in this default argument");
+        }
+        Ok(())
+    }
+
     /// Refuses the argument `long(f(1))` in a template, which nvcc folds only at times.
     pub(super) fn check_folded_call(&mut self, argument: Term) -> Outcome<()> {
         if self.frame.in_template

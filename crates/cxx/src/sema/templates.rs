@@ -284,7 +284,10 @@ impl Sema {
             };
             let argument = match (given, &parameter.default) {
                 (None, Some(Ok(default))) if self.is_dependent(*default) => {
-                    self.in_template(id, |sema| sema.fit(&name, parameter, None, &args))?
+                    let argument =
+                        self.in_template(id, |sema| sema.fit(&name, parameter, None, &args))?;
+                    self.check_default_in_instance(*default, argument, written)?;
+                    argument
                 }
                 _ => self.fit(&name, parameter, given, &args)?,
             };

@@ -203,6 +203,12 @@ impl Sema {
         }
         let bound = match bound {
             Some(bound) if !self.is_dependent(bound) => match self.evaluate(bound)?.value {
+                length @ 0x8000_0000.. if self.settings.target.pointer_size() == 4 => {
+                    refuse!(
+                        NotModelled,
+                        "an array of {length} elements is not supported on a 32-bit target"
+                    )
+                }
                 length @ 0..=0x7fff_ffff_ffff_ffff => Some(self.integer(self.size_type(), length)?),
                 length => refuse!(Invalid, "an array cannot have {length} elements"),
             },
