@@ -318,3 +318,11 @@ fn a_hash_with_no_path_is_no_rust_name() {
     let text = demangled("_ZN17h0123456789abcdefE", |it| it.gpu = kmangle::Gpu::Strip);
     assert_eq!(text.unwrap(), "h0123456789abcdef");
 }
+
+#[test]
+fn a_stub_is_refused_if_it_would_need_a_reference_as_a_template() {
+    let mut options = MangleOptions::default();
+    (options.nvcc, options.role) = (true, Some(Role::Stub));
+    let error = Mangler::new(options).unwrap().mangle("_Z1fOiPS_ILi2EE").unwrap_err();
+    assert!(error.message().contains("a type that is no template"), "{error}");
+}

@@ -10,7 +10,7 @@ use crate::gpu::{Root, Values};
 use crate::itanium::Tree;
 use crate::itanium::tables::Builtin;
 use crate::itanium::tree::{Id, Node};
-use crate::support::Error;
+use crate::support::{Error, ErrorKind};
 
 impl Editor {
     /// `name` with or without the `L` of a static entity.
@@ -88,7 +88,7 @@ impl Editor {
         let params = tree.arena.add_list(&passed);
         let name = tree.add_identifier(NVCC_STUB.around(device, Values::default()).as_bytes());
         let stub = tree.add(Node::Function { name, result: None, params, requires: None });
-        Ok(self.encode_edited(stub, is_static)?)
+        self.encode_edited(stub, is_static)
     }
 
     /// The stub that `variable` is a static variable of, or the guard of one.
@@ -112,11 +112,17 @@ impl Editor {
     }
 
     /// Encodes the loaded tree from `root`, to which nodes have been added.
-    pub fn encode_edited(&mut self, root: Id, is_static: bool) -> Result<String, Error> {
+    pub fn encode_edited(&mut self, root: Id, is_static: bool) -> Result<String, MangleError> {
         let tree = &mut self.reader.trees.itanium;
         set_linkage(tree, root, is_static);
         tree.edited();
-        self.encode(Root::Itanium(root))
+        self.encode(Root::Itanium(root)).map_err(|error| match error.kind() {
+            // A substitution can make a template of any type, but only while that type has a slot.
+            ErrorKind::NotReproducible => MangleError::undetermined(
+                "a parameter has template arguments on a type that is no template",
+            ),
+            _ => error.into(),
+        })
     }
 }
 
