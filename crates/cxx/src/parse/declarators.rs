@@ -293,7 +293,8 @@ impl Parser<'_> {
         &mut self,
         input: Tokens<'t>,
     ) -> Outcome<Option<(Tokens<'t>, Qualifier)>> {
-        if !self.starts_path(input) && !input.is("decltype")
+        let is_computed = input.is("decltype") && self.skip_balanced(input.next())?.is("::");
+        if !self.starts_path(input) && !is_computed
             || self.is_identifier(input) && !matches!(input.next().peek(), "::" | "<")
         {
             return Ok(None);
