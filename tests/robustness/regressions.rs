@@ -326,3 +326,23 @@ fn a_stub_is_refused_if_it_would_need_a_reference_as_a_template() {
     let error = Mangler::new(options).unwrap().mangle("_Z1fOiPS_ILi2EE").unwrap_err();
     assert!(error.message().contains("a type that is no template"), "{error}");
 }
+
+#[test]
+fn a_rust_hash_changes_no_entity() {
+    let entity = |gpu| {
+        let mut options = Options::default();
+        options.gpu = gpu;
+        let symbol = "_ZN1a1f9$LT$T$GT$17h0123456789abcdefE";
+        Demangler::new(options).entity(symbol).unwrap().to_owned()
+    };
+    assert_eq!([entity(kmangle::Gpu::Annotate), entity(kmangle::Gpu::Strip)], ["a::f"; 2]);
+}
+
+#[test]
+fn only_a_rust_name_loses_an_underscore_before_an_r() {
+    for (symbol, entity) in
+        [("__RING_SIZE", "__RING_SIZE"), ("__RNvC1a1f", "a::f"), ("__RNvC1a1f.llvm.12", "a::f")]
+    {
+        assert_eq!(Symbol::parse(symbol).unwrap().entity(), Some(entity));
+    }
+}

@@ -5,6 +5,7 @@
 use super::Role::{self, *};
 use super::form::{Form, Origin, Shown};
 use super::pattern::Pattern;
+use super::rust;
 
 const fn tagged(spelling: &'static str, origin: Origin, tag: &'static str) -> Form {
     Form::new(spelling, origin, Shown::Tag(Pattern(tag)))
@@ -314,7 +315,8 @@ fn is_known_without_underscore(name: &[u8]) -> bool {
     match name {
         // `__Zoom_block_invoke` is a block in the function `Zoom`.
         [b'_', b'Z', b'a'..=b'z', ..] => !is_block(name),
-        [b'_', b'Z', ..] | [b'_', b'R', b'N' | b'I', ..] => true,
+        [b'_', b'Z', ..] => true,
+        [b'_', b'R', b'N' | b'I', ..] => rust::is_v0(name),
         // `___Z..._block_invoke` is a block in a C++ function, with no underscore to spare.
         [b'_', b'_', b'Z', ..] => false,
         [b'_', b'_', ..] => {

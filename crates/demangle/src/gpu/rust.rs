@@ -71,7 +71,10 @@ pub(super) fn print(
 fn push_outlined(text: &[u8], out: &mut Output) {
     let is_hash = |name: &[u8]| matches!(name, [b'h', hash @ ..] if hash.len() == 16 && hash.iter().all(u8::is_ascii_hexdigit));
     let (mut scope, mut name) = split_last(text);
-    if let Some(path) = scope.filter(|_| is_hash(name) || name.starts_with(b"<")) {
+    if let Some(path) = scope.filter(|_| is_hash(name)) {
+        (scope, name) = split_last(path);
+    }
+    if let Some(path) = scope.filter(|_| name.starts_with(b"<")) {
         (scope, name) = split_last(path);
     }
     let mut end = name.len();
