@@ -102,8 +102,10 @@ fn renames(symbol: &str, origin: Origin) {
     }
     let Some(fresh) = rename(symbol, old, FRESH).filter(|it| it.contains(FRESH)) else { return };
     is_sound(&fresh);
+    // A longer name may take the text past its limit.
+    let Ok(reread) = parse(&fresh) else { return };
     // Compression that compilers read differently may now be read otherwise, but not in silence.
-    if origin == Origin::Unknown && !parse(&fresh).unwrap().alternatives().is_empty() {
+    if origin == Origin::Unknown && !reread.alternatives().is_empty() {
         let back = mangle(&fresh, |it| it.renames.push((FRESH.into(), old.into())));
         return back.iter().for_each(|it| assert!(it.notes().any(|note| note.contains("reading"))));
     }
