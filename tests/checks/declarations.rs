@@ -1,6 +1,6 @@
 //! Mangling C++.
 
-use kmangle::{Language, MangleOptions, Mangled, Mangler};
+use kmangle::{ErrorKind, Language, MangleOptions, Mangled, Mangler};
 
 use super::mangling::is_sound;
 use super::{Choices, brief_limits};
@@ -34,6 +34,15 @@ pub fn declarations(source: &[u8]) {
             vec![mangler.instantiate(last), mangler.mangle(last)]
         }
         _ => mangler.read_header(source),
+    };
+    // With no address space in sight, the slots of OpenCL's unspelled one are not counted.
+    let is_sound = |symbol: &str| {
+        let may_be_uncounted = language == Some(Language::OpenCl) && !symbol.contains("U3AS");
+        let is_dangling =
+            || kmangle::demangle(symbol).is_err_and(|it| it.kind() == ErrorKind::BadReference);
+        if !(may_be_uncounted && is_dangling()) {
+            is_sound(symbol);
+        }
     };
     for answer in answers {
         match answer {

@@ -320,11 +320,14 @@ fn a_hash_with_no_path_is_no_rust_name() {
 }
 
 #[test]
-fn a_stub_is_refused_if_it_would_need_a_reference_as_a_template() {
-    let mut options = MangleOptions::default();
-    (options.nvcc, options.role) = (true, Some(Role::Stub));
-    let error = Mangler::new(options).unwrap().mangle("_Z1fOiPS_ILi2EE").unwrap_err();
-    assert!(error.message().contains("a type that is no template"), "{error}");
+fn an_edit_that_leaves_a_type_where_a_name_belongs_says_so() {
+    let (mut stub, mut rename) = (MangleOptions::default(), MangleOptions::default());
+    (stub.nvcc, stub.role) = (true, Some(Role::Stub));
+    rename.renames.push(("std".into(), "x".into()));
+    for (options, symbol) in [(stub, "_Z1fOiPS_ILi2EE"), (rename, "_Z1fSdB1a")] {
+        let error = Mangler::new(options).unwrap().mangle(symbol).unwrap_err();
+        assert!(error.message().contains("a type where a name belongs"), "{error}");
+    }
 }
 
 #[test]

@@ -161,6 +161,17 @@ impl Editor {
         text.map(String::from).map_err(|error| Error::new(ErrorKind::NotUtf8, error.valid_up_to()))
     }
 
+    /// A substitution or an abbreviation can give a whole type tags or template arguments, which no
+    /// symbol can say once an edit has spelled that type out.
+    pub fn encode_rearranged(&mut self, root: Id) -> Result<String, MangleError> {
+        self.encode(Root::Itanium(root)).map_err(|error| match error.kind() {
+            ErrorKind::NotReproducible => {
+                MangleError::undetermined("the result would have a type where a name belongs")
+            }
+            _ => error.into(),
+        })
+    }
+
     /// `name` with `prefix` on its own identifier, if it has one.
     pub fn with_prefix(&mut self, name: &str, prefix: &Form) -> Result<Option<String>, Error> {
         match self.load_name(name)? {
@@ -224,7 +235,7 @@ impl Editor {
         match self.load_name(name)? {
             Some(Root::Itanium(root)) => {
                 let root = self.reader.trees.itanium.rename(root, &all);
-                Ok(self.encode(Root::Itanium(root))?)
+                self.encode_rearranged(root)
             }
             Some(Root::Msvc(root)) => self.renamed_msvc(root, &all),
             None if matches!(self.reader.core, Core::Rust(_)) => Err(MangleError::undetermined(

@@ -10,7 +10,7 @@ use crate::gpu::{Root, Values};
 use crate::itanium::Tree;
 use crate::itanium::tables::Builtin;
 use crate::itanium::tree::{Id, Node};
-use crate::support::{Error, ErrorKind};
+use crate::support::Error;
 
 impl Editor {
     /// `name` with or without the `L` of a static entity.
@@ -116,13 +116,7 @@ impl Editor {
         let tree = &mut self.reader.trees.itanium;
         set_linkage(tree, root, is_static);
         tree.edited();
-        self.encode(Root::Itanium(root)).map_err(|error| match error.kind() {
-            // A substitution can make a template of any type, but only while that type has a slot.
-            ErrorKind::NotReproducible => MangleError::undetermined(
-                "a parameter has template arguments on a type that is no template",
-            ),
-            _ => error.into(),
-        })
+        self.encode_rearranged(root)
     }
 }
 
