@@ -295,6 +295,7 @@ fn a_rename_says_that_it_chose_between_two_readings() {
         (notes(symbol, None), notes(symbol, Some("clang-22")), notes("_Z1f1aS_", None)),
         (1, 0, 0)
     );
+    assert_eq!(notes("_Z30__device_stub__Z1fIiEDa1A1BS1_1A1BS0_", None), 1);
 }
 
 #[test]

@@ -97,9 +97,10 @@ impl Editor {
         }
     }
 
-    /// A compiler that would mean something else by `symbol`, which is loaded.
+    /// A compiler that would mean something else by `symbol`, which is loaded, or by the kernel in it.
     pub fn other_reader_of(&self, symbol: &str) -> Option<Compiler> {
-        self.root().filter(|&root| self.reader.trees.is_in_doubt(root))?;
+        let is_in_doubt = self.root().is_some_and(|root| self.reader.trees.is_in_doubt(root));
+        (is_in_doubt || symbol.contains(NVCC_STUB.prefix.0)).then_some(())?;
         let parsed = Demangler::new(self.options.clone()).parse(symbol).ok()?;
         Some(parsed.alternatives().first()?.compiler())
     }
