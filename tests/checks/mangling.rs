@@ -104,6 +104,10 @@ fn renames(symbol: &str, origin: Origin) {
     is_sound(&fresh);
     // A longer name may take the text past its limit.
     let Ok(reread) = parse(&fresh) else { return };
+    // Only some C names show that the underscore before them is the platform's.
+    if origin == Origin::Unknown && reread.text().contains(&format!("_{FRESH}")) {
+        return;
+    }
     // Compression that compilers read differently may now be read otherwise, but not in silence.
     if origin == Origin::Unknown && !reread.alternatives().is_empty() {
         let back = mangle(&fresh, |it| it.renames.push((FRESH.into(), old.into())));
