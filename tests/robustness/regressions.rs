@@ -350,3 +350,8 @@ fn only_a_rust_name_loses_an_underscore_before_an_r() {
         assert_eq!(Symbol::parse(symbol).unwrap().entity(), Some(entity));
     }
 }
+
+#[test]
+fn a_managed_variable_template_takes_a_slot_as_any_other_does() {
+    assert_eq!(demangle("??$f@H@b@1@$$Q3HA").unwrap(), demangle("??$f@H@b@1@3HA").unwrap());
+}

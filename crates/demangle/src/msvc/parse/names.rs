@@ -26,7 +26,14 @@ fn holds_paths(template: &[u8]) -> bool {
 }
 
 fn starts_variable(encoding: &[u8]) -> bool {
-    matches!(encoding, [b'0'..=b'4', ..] | [b'$', b'$', b'h', b'0'..=b'4', ..])
+    let storage = match encoding {
+        [b'$', b'$', b'h', rest @ ..] => rest,
+        [b'$', b'$', ..] => {
+            super::symbols::managed_marks(encoding).map_or(encoding, |(rest, _)| rest)
+        }
+        _ => encoding,
+    };
+    matches!(storage, [b'0'..=b'4', ..])
 }
 
 impl<'a> Parser<'a> {

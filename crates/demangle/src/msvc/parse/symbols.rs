@@ -33,7 +33,7 @@ fn marks(input: &[u8]) -> Parsed<'_, Marks> {
 /// `managed-marks = { "$$" ( "F" | "H" | "L" | "M" | "Q" ) | "$$" ( "J" | "N" | "O" ) counted-digits }`
 ///
 /// The second kind is `extern "C"`, and its digits give the bytes of the parameters.
-fn managed_marks(input: &[u8]) -> Parsed<'_, usize> {
+pub(super) fn managed_marks(input: &[u8]) -> Parsed<'_, usize> {
     let counted_digits =
         length_data(one_of("0123456789").map(|digit| digit as usize - '0' as usize));
     let mark = alt((one_of("FHLMQ"), terminated(one_of("JNO"), counted_digits)));
