@@ -303,7 +303,7 @@ impl Sema {
             .map(|&it| self.qualifiers(self.referent(it)))
             .unwrap_or_default();
         let frame = Frame::probe(Viewpoint { scope: class, horizon: u32::MAX }, None);
-        let effects = self.deeper(5, |sema| {
+        let effects = self.deeper(8, |sema| {
             sema.effects_of(frame, |sema| match kind {
                 Some(kind) => sema.use_subobjects(class, kind, source, None),
                 None => sema.check_equality(class),
