@@ -123,15 +123,19 @@ fn renames(symbol: &str, origin: Origin) {
 /// Whether `symbol` holds the name of a kernel, as nvcc's stubs and clones do, that does not encode
 /// to its own bytes. The symbol is then copied, but may not be edited.
 fn spells_odd_kernel(symbol: &str) -> bool {
-    let mut rests = ["__device_stub_", "$"]
-        .into_iter()
-        .flat_map(|lead| symbol.match_indices(lead).map(move |(at, _)| &symbol[at + lead.len()..]));
+    let after = |lead: &'static str| {
+        symbol.match_indices(lead).map(move |(at, _)| &symbol[at + lead.len()..])
+    };
+    let in_stubs =
+        after("__device_stub_").flat_map(|rest| (1..=rest.len()).filter_map(|end| rest.get(..end)));
+    let in_clones =
+        after("$").flat_map(|rest| rest.match_indices('$').map(|(end, _)| &rest[..end]));
     let mut mangler = Mangler::new(MangleOptions::default()).unwrap();
-    let mut is_odd = |kernel| {
+    let is_odd = |kernel| {
         let refusal = MangleErrorKind::Symbol(ErrorKind::NotReproducible);
         mangler.mangle_symbol(kernel).is_err_and(|error| error.kind() == refusal)
     };
-    rests.any(|rest| (1..=rest.len()).filter_map(|end| rest.get(..end)).any(&mut is_odd))
+    in_stubs.chain(in_clones).any(is_odd)
 }
 
 fn is_identifier(name: &str) -> bool {
