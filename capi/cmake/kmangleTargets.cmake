@@ -17,8 +17,9 @@ function(kmangle_add_targets headers libraries soname_file soname system_librari
     INTERFACE_INCLUDE_DIRECTORIES "${headers}")
 
   # kmangle.hpp needs it. A project that enables no C++ is not held to it.
-  set_property(TARGET kmangle::static kmangle::shared PROPERTY
-    INTERFACE_COMPILE_FEATURES "$<$<COMPILE_LANGUAGE:CXX>:cxx_std_17>")
+  if(CMAKE_CXX_COMPILER_LOADED)
+    set_property(TARGET kmangle::static kmangle::shared PROPERTY INTERFACE_COMPILE_FEATURES cxx_std_17)
+  endif()
 
   add_library(kmangle::kmangle INTERFACE IMPORTED ${ARGN})
   if(BUILD_SHARED_LIBS)
