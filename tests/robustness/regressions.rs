@@ -355,3 +355,11 @@ fn only_a_rust_name_loses_an_underscore_before_an_r() {
 fn a_managed_variable_template_takes_a_slot_as_any_other_does() {
     assert_eq!(demangle("??$f@H@b@1@$$Q3HA").unwrap(), demangle("??$f@H@b@1@3HA").unwrap());
 }
+
+#[test]
+fn a_rename_that_makes_an_implicit_interface_says_so() {
+    let mut options = MangleOptions::default();
+    options.renames.push(("Statics".into(), "StaticsX".into()));
+    let error = Mangler::new(options).unwrap().mangle("?f@__I?$A@Statics@__I?$A@StaticsX@@YAXXZ");
+    assert!(error.unwrap_err().message().contains("an implicit interface"));
+}

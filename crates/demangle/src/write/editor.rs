@@ -254,7 +254,13 @@ impl Editor {
         let classes_before = traits::classes_by_value(tree);
         tree.rename(renames);
         let renamed = self.encode(Root::Msvc(root))?;
-        self.load(&renamed)?;
+        self.load(&renamed).map_err(|error| match error.kind() {
+            // The word after `__I?$name@` decides whether that is an identifier or starts an interface.
+            ErrorKind::NotReproducible if renamed.contains("__I?$") => {
+                no_symbol(&renamed, "part of it is now read as an implicit interface")
+            }
+            _ => error.into(),
+        })?;
         if self.reader.base.len() < renamed.len() {
             return Err(MangleError::undetermined("the compiler gives this symbol its name"));
         }
