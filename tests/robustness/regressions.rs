@@ -363,3 +363,9 @@ fn a_rename_that_makes_an_implicit_interface_says_so() {
     let error = Mangler::new(options).unwrap().mangle("?f@__I?$A@Statics@__I?$A@StaticsX@@YAXXZ");
     assert!(error.unwrap_err().message().contains("an implicit interface"));
 }
+
+#[test]
+fn a_space_before_a_declarator_hides_no_name() {
+    let reading = kmangle::Namer::default().read("void ( &f<int>(int))()").unwrap();
+    assert!(matches!(&reading, kmangle::Reading::Text(parts) if parts.name == "f"), "{reading:?}");
+}

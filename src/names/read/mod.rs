@@ -190,7 +190,9 @@ impl<'a> Reader<'a> {
         }
         let (last, before) = atoms.split_last()?;
         let is_last = !last.steps().is_empty();
-        let path = if is_last { last.steps() } else { self.inside_declarator(atoms)? };
+        let is_placed = |_: &_| !self.layout.names.is_empty();
+        let path =
+            if is_last { last.steps() } else { self.inside_declarator(atoms).filter(is_placed)? };
         let mut result = before.to_vec();
         settle::drop_return_type(&mut result);
         let is_builtin = result.iter().any(|atom| matches!(atom, Atom::Word(_)));
@@ -270,7 +272,8 @@ impl<'a> Reader<'a> {
     fn list(&mut self, bracket: Bracket) -> Result<(Vec<Item>, List), Error> {
         let [open, close] = bracket.signs();
         self.eat(open);
-        let is_declarator = self.rest.starts_with(['*', '&']) || self.rest.starts_with("__cdecl *");
+        let inside = self.rest.trim_start_matches(' ');
+        let is_declarator = inside.starts_with(['*', '&']) || inside.starts_with("__cdecl *");
         let was_outermost = self.is_outermost;
         self.is_outermost &= is_declarator && bracket == Bracket::Round;
         self.descend()?;
