@@ -50,7 +50,7 @@ pub fn generated(choices: &mut Choices) {
     let Declaration(source) = &declaration;
     let edited = |old, new| Declaration(source.replace(old, new));
     for target in [LINUX, WINDOWS] {
-        let symbol = declaration.symbol(target);
+        let Some(symbol) = declaration.modelled_symbol(target) else { continue };
         canonical(&symbol);
         if source.contains("f( ") {
             let stub = edited("f( ", "__device_stub__f( ").symbol(target);

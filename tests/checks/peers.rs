@@ -87,7 +87,9 @@ pub const MSVC_DEMANGLER: Peer = Peer {
 impl Peer {
     /// Compares the texts for one generated symbol. False if a known fault excuses the peer.
     pub fn compare(&self, choices: &mut Choices) -> bool {
-        let symbol = Declaration::new(choices).symbol(self.target);
+        let Some(symbol) = Declaration::new(choices).modelled_symbol(self.target) else {
+            return false;
+        };
         let ours = kmangle::demangle(&symbol).unwrap_or_else(|error| panic!("{symbol}: {error}"));
         let is_held = !self.faults.iter().any(|fault| (fault.applies)(&symbol, &ours));
         if is_held && !self.agrees(&symbol, &ours) {

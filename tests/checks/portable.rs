@@ -48,6 +48,11 @@ impl Declaration {
     }
 
     pub fn symbol(&self, target: &'static str) -> String {
+        self.modelled_symbol(target).unwrap()
+    }
+
+    /// `None` where clang's MSVC back-references run out in a way that the mangler refuses to follow.
+    pub fn modelled_symbol(&self, target: &'static str) -> Option<String> {
         let Self(source) = self;
         let with_header = |more| {
             let mut options = MangleOptions::default();
@@ -62,6 +67,10 @@ impl Declaration {
             }),
             Some((template, instance)) => with_header(template).instantiate(instance),
         };
-        mangled.unwrap_or_else(|error| panic!("{source}\n{error}")).symbol().into()
+        match mangled {
+            Ok(mangled) => Some(mangled.symbol().into()),
+            Err(error) if error.message().contains("no back-reference left") => None,
+            Err(error) => panic!("{source}\n{error}"),
+        }
     }
 }
