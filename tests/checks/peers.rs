@@ -81,6 +81,13 @@ pub const MSVC_DEMANGLER: Peer = Peer {
             example: "?x@@3U?$A@$$CBW4E@@@@A",
             applies: |symbol, _| symbol.contains("$$CBW4") || symbol.contains("$$CCW4"),
         },
+        Fault {
+            name: "a qualified template argument shifts the back-references of parameters after it",
+            example: "?x@@3U?$A@$$CB_S$$A6AXW4E@@0@Z@@A",
+            applies: |symbol, _| {
+                symbol.split_once("$$C").is_some_and(|(_, rest)| rest.contains("6A"))
+            },
+        },
     ],
 };
 
