@@ -27,7 +27,15 @@ pub struct Fault {
 
 pub const CPP_DEMANGLE: Peer = Peer {
     target: LINUX,
-    demangle: |symbol| cpp_demangle::Symbol::new(symbol).ok()?.demangle().ok(),
+    demangle: |symbol| {
+        // Its own limits stop at nine nested templates.
+        let parsing = cpp_demangle::ParseOptions::default().recursion_limit(1000);
+        let printing = cpp_demangle::DemangleOptions::default().recursion_limit(1000);
+        cpp_demangle::Symbol::new_with_options(symbol, &parsing)
+            .ok()?
+            .demangle_with_options(&printing)
+            .ok()
+    },
     faults: &[
         Fault {
             name: "a declarator around a pointer to member goes before its `::*`",
