@@ -369,3 +369,10 @@ fn a_space_before_a_declarator_hides_no_name() {
     let reading = kmangle::Namer::default().read("void ( &f<int>(int))()").unwrap();
     assert!(matches!(&reading, kmangle::Reading::Text(parts) if parts.name == "f"), "{reading:?}");
 }
+
+#[test]
+fn a_symbol_with_no_text_keeps_its_spelling_in_a_profile() {
+    for mut namer in [kmangle::Namer::default(), kmangle::Namer::default().labels(40)] {
+        assert_eq!(namer.name("??0@5"), "??0@5");
+    }
+}
