@@ -376,3 +376,11 @@ fn a_symbol_with_no_text_keeps_its_spelling_in_a_profile() {
         assert_eq!(namer.name("??0@5"), "??0@5");
     }
 }
+
+#[test]
+fn a_member_named_friend_in_opencl_hides_no_later_function() {
+    let mut options = MangleOptions::default();
+    options.language = Some(kmangle::Language::OpenCl);
+    let source = "struct A { friend friend(int); }; __attribute__((overloadable)) void f(int);";
+    assert_eq!(Mangler::new(options).unwrap().mangle(source).unwrap().symbol(), "_Z1fi");
+}

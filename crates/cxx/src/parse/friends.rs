@@ -93,12 +93,12 @@ impl Parser<'_> {
             .rposition(|it| it.is(name))
             .filter(|_| !is_function)
             .or_else(|| tokens.iter().position(|it| it.is(name)));
-        let Some(at) = at.filter(|&at| !tokens[at - 1].is("::")) else {
+        let Some(at) = at.filter(|&at| tokens[..at].last().is_none_or(|it| !it.is("::"))) else {
             return Some(Friend { name: name.clone(), home: None, instance: None });
         };
         let namespace = self.enclosing(|kind| kind == ScopeKind::Namespace);
         let (name, home) = match found {
-            _ if is_function && !tokens[at + 1].is("<") => {
+            _ if is_function && tokens.get(at + 1).is_none_or(|it| !it.is("<")) => {
                 let is_template = tokens.iter().any(|it| it.is("template") || it.is("auto"));
                 (is_template.then(|| name.clone())?, Some(namespace))
             }
