@@ -16,25 +16,18 @@ impl Parser<'_> {
         no_throw: bool,
         behind_qualifier: Option<Term>,
     ) -> Outcome<Term> {
-        let (inner, step) = match self.form(ty).clone() {
-            Form::Function(signature) => {
-                let noexcept = signature
-                    .noexcept
-                    .or(no_throw.then(|| self.sema.integer(Builtin::Bool, 1)).transpose()?);
-                let no_return = no_return || signature.no_return;
-                return self.changed(
-                    ty,
-                    Signature { noexcept, no_return, ..signature },
-                    behind_qualifier,
-                );
-            }
-            Form::Pointer(inner) => (inner, Step::Pointer),
-            Form::Reference(inner, kind) => (inner, Step::Reference(kind)),
-            Form::MemberPointer { class, member } => (member, Step::MemberPointer(class)),
-            Form::Qualified(inner, qualifiers) => (inner, Step::Qualify(qualifiers)),
-            Form::Array(inner, bound) => (inner, Step::Array(bound)),
-            _ => return Ok(ty),
-        };
+        if let Form::Function(signature) = self.form(ty).clone() {
+            let noexcept = signature
+                .noexcept
+                .or(no_throw.then(|| self.sema.integer(Builtin::Bool, 1)).transpose()?);
+            let no_return = no_return || signature.no_return;
+            return self.changed(
+                ty,
+                Signature { noexcept, no_return, ..signature },
+                behind_qualifier,
+            );
+        }
+        let Some((inner, step)) = self.last_step(ty) else { return Ok(ty) };
         self.deeper(|parser| parser.with_promises(inner, no_return, no_throw, behind_qualifier))
             .and_then(|inner| self.derive(inner, &step))
     }
@@ -46,7 +39,7 @@ impl Parser<'_> {
         convention: Convention,
         behind_qualifier: Option<Term>,
     ) -> Outcome<Option<Term>> {
-        let (inner, step) = match self.form(ty).clone() {
+        match self.form(ty).clone() {
             Form::Function(signature) => {
                 let target = self.settings.target;
                 check_combined(signature.convention, convention)?;
@@ -69,8 +62,6 @@ impl Parser<'_> {
                     .changed(ty, Signature { convention, ..signature }, behind_qualifier)
                     .map(Some);
             }
-            Form::Pointer(inner) => (inner, Step::Pointer),
-            Form::Reference(inner, kind) => (inner, Step::Reference(kind)),
             // Instantiation rebuilds this pointer, and takes `__cdecl` for no convention at all.
             Form::MemberPointer { member, .. }
                 if convention == Convention::Cdecl
@@ -79,13 +70,10 @@ impl Parser<'_> {
             {
                 return self.with_convention(ty, Convention::Thiscall, behind_qualifier);
             }
-            Form::MemberPointer { class, member } => (member, Step::MemberPointer(class)),
-            Form::Qualified(inner, qualifiers) => (inner, Step::Qualify(qualifiers)),
-            Form::Array(inner, bound) if bound.is_none_or(|bound| !self.is_dependent(bound)) => {
-                (inner, Step::Array(bound))
-            }
-            _ => return Ok(None),
-        };
+            Form::Array(_, Some(bound)) if self.is_dependent(bound) => return Ok(None),
+            _ => {}
+        }
+        let Some((inner, step)) = self.last_step(ty) else { return Ok(None) };
         let inner =
             self.deeper(|parser| parser.with_convention(inner, convention, behind_qualifier))?;
         inner.map(|inner| self.derive(inner, &step)).transpose()
@@ -94,20 +82,24 @@ impl Parser<'_> {
     /// The function that `ty` leads to through a qualified pointer, if the compiler is clang.
     pub(super) fn function_behind_qualifier(&self, mut ty: Term) -> Option<Term> {
         let mut is_qualified = false;
-        loop {
-            is_qualified |= matches!(self.form(ty), Form::Qualified(..));
-            ty = match *self.form(ty) {
-                Form::Function(_) => {
-                    return (is_qualified && self.sema.spelling().has_clang_types).then_some(ty);
-                }
-                Form::Qualified(inner, _)
-                | Form::Pointer(inner)
-                | Form::Reference(inner, _)
-                | Form::Array(inner, _)
-                | Form::MemberPointer { member: inner, .. } => inner,
-                _ => return None,
-            };
+        while let Some((inner, step)) = self.last_step(ty) {
+            is_qualified |= matches!(step, Step::Qualify(_));
+            ty = inner;
         }
+        let is_function = matches!(self.form(ty), Form::Function(_));
+        (is_function && is_qualified && self.sema.spelling().has_clang_types).then_some(ty)
+    }
+
+    /// What `ty` is derived from and how, if an attribute goes through it.
+    fn last_step(&self, ty: Term) -> Option<(Term, Step)> {
+        Some(match *self.form(ty) {
+            Form::Pointer(inner) => (inner, Step::Pointer),
+            Form::Reference(inner, kind) => (inner, Step::Reference(kind)),
+            Form::MemberPointer { class, member } => (member, Step::MemberPointer(class)),
+            Form::Qualified(inner, qualifiers) => (inner, Step::Qualify(qualifiers)),
+            Form::Array(inner, bound) => (inner, Step::Array(bound)),
+            _ => return None,
+        })
     }
 
     /// clang builds the type anew around a changed function, and loses a qualifier if it is the
