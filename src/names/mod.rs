@@ -172,7 +172,7 @@ impl Namer {
         }
         if let Some((symbol, offset)) = self.as_symbol(name)? {
             let text = [self.demangler.demangle(symbol)?, offset].concat();
-            return Ok(self.fitted(if text.is_empty() { name } else { &text }));
+            return Ok(self.fitted(&text));
         }
         let Options { short, style, .. } = *self.demangler.options();
         if let Some(width) = short {
@@ -196,9 +196,7 @@ impl Namer {
         let (spaced, respelled) = (with_single_spaces(name), &mut String::new());
         let entity = if let Some((symbol, offset)) = self.as_symbol(name)? {
             *respelled = [self.neutral.demangle(symbol)?, offset].concat();
-            // A constructor of no class has no text.
-            let other = if respelled.is_empty() { name } else { &**respelled };
-            self.entity(respelled, Source::Symbol)?.ok_or(other)
+            self.entity(respelled, Source::Symbol)?.ok_or(&**respelled)
         } else {
             match self.entity(&spaced, Source::Unknown)? {
                 Some(entity) if decorations::stand_in(&entity).is_some() => {

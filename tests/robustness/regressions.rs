@@ -371,7 +371,15 @@ fn a_space_before_a_declarator_hides_no_name() {
 }
 
 #[test]
-fn a_symbol_with_no_text_keeps_its_spelling_in_a_profile() {
+fn a_constructor_or_destructor_of_no_class_is_refused() {
+    // As by llvm-undname.
+    for (symbol, offset) in
+        [("??0@5", 3), ("??1@QEAA@XZ", 3), ("??$?0H@@QEAA@XZ", 7), ("??0@3HA", 3)]
+    {
+        assert_eq!(demangle(symbol).unwrap_err().offset(), offset, "{symbol}");
+        assert_eq!(Symbol::parse(symbol).unwrap_err().offset(), offset, "{symbol}");
+        assert!(Demangler::default().entity(symbol).is_err(), "{symbol}");
+    }
     for mut namer in [kmangle::Namer::default(), kmangle::Namer::default().labels(40)] {
         assert_eq!(namer.name("??0@5"), "??0@5");
     }

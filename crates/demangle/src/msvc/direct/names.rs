@@ -2,7 +2,9 @@
 
 use super::pass::{Name, Pass, Rest};
 use crate::compiler::Case;
-use crate::msvc::parse::leaves::{hash_case, names_initializer, number, short_word, sign, word};
+use crate::msvc::parse::leaves::{
+    hash_case, lacks_class, names_initializer, number, short_word, sign, word,
+};
 use crate::msvc::print::{PrintOptions, words};
 use crate::msvc::slots::SLOTS;
 use crate::msvc::tables::Operator;
@@ -82,6 +84,9 @@ impl<'a> Pass<'a> {
             [b'?', code @ ..] => operator(code).map(|(rest, it)| (rest, Some(it), Span::EMPTY))?,
             _ => self.identifier(input).map(|(rest, text)| (rest, None, text))?,
         };
+        if operator.is_some() && lacks_class(input, rest) {
+            return None;
+        }
         let name = OwnName { operator, text, first_scope: self.pieces.len() };
         let rest = self.scopes(rest)?;
         // A variable template takes a slot, which its scopes may have used.

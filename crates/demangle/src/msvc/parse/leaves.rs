@@ -169,3 +169,10 @@ pub fn hash_case(namespace: &[u8]) -> Option<Case> {
     }
     (hash.len() != 8 || hash.iter().any(u8::is_ascii_uppercase)).then_some(Case::Upper)
 }
+
+/// Whether `name` is a constructor or destructor, or a template of one, with no `scopes` after it.
+#[inline]
+pub fn lacks_class(name: &[u8], scopes: &[u8]) -> bool {
+    scopes.starts_with(b"@")
+        && matches!(name, [b'?', b'0' | b'1', ..] | [b'?', b'$', b'?', b'0' | b'1', ..])
+}

@@ -6,7 +6,7 @@ use nom::character::complete::char;
 use nom::combinator::peek;
 use nom::sequence::preceded;
 
-use super::leaves::{hash_case, number, short_word, word};
+use super::leaves::{hash_case, lacks_class, number, short_word, word};
 use super::{Meaning, Parser, is_bad_reference};
 use crate::compiler::Case;
 use crate::msvc::slots::filter_bit;
@@ -14,6 +14,7 @@ use crate::msvc::tables::Operator;
 use crate::msvc::tree::{Node, NodeId, Path};
 use crate::support::{ErrorKind, Parsed, Span, expected, fail, maybe};
 
+const CLASS: &str = "the class of a constructor or destructor";
 const INTERFACE_KINDS: [&str; 4] =
     ["PublicNonVirtuals", "ProtectedNonVirtuals", "Statics", "Factory"];
 
@@ -69,7 +70,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// `symbol-path = ( simple-name | template | operator ) { scope } "@"`
+    /// `symbol-path = ( simple-name | template | operator | structor scope ) { scope } "@"`
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn symbol_path(&mut self, input: &'a [u8]) -> Parsed<'a, Path> {
         let (rest, name) = match input {
@@ -77,6 +78,9 @@ impl<'a> Parser<'a> {
             [b'?', ..] => self.operator(input)?,
             _ => self.simple_name(input)?,
         };
+        if lacks_class(input, rest) {
+            return expected(rest, CLASS);
+        }
         self.scopes(name, input, rest)
     }
 
@@ -85,6 +89,9 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn template_path(&mut self, input: &'a [u8]) -> Parsed<'a, Path> {
         let (scopes, name) = self.template(input)?;
+        if lacks_class(input, scopes) {
+            return expected(scopes, CLASS);
+        }
         let (names, params) = (self.tables.names.len(), self.tables.params.len());
         let open = self.tree.arena.open_list();
         let as_function = self.scopes(name, input, scopes);
