@@ -365,6 +365,15 @@ fn a_rename_that_makes_an_implicit_interface_says_so() {
 }
 
 #[test]
+fn a_rename_that_changes_whose_back_references_they_are_says_so() {
+    let mut options = MangleOptions::default();
+    options.renames.push(("f".into(), "A".into()));
+    let symbol = "?f@@YAUA@?A7@U@AA@?A@Y@A1@@PAU2?QB@f8@@U?$I@$00@z@@PAU2?Qx@@U?$I@$00@zz@@ZZ";
+    let error = Mangler::new(options).unwrap().mangle(symbol).unwrap_err();
+    assert!(error.message().contains("read as another compiler's"), "{error}");
+}
+
+#[test]
 fn a_space_before_a_declarator_hides_no_name() {
     let reading = kmangle::Namer::default().read("void ( &f<int>(int))()").unwrap();
     assert!(matches!(&reading, kmangle::Reading::Text(parts) if parts.name == "f"), "{reading:?}");

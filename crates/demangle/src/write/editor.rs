@@ -79,15 +79,10 @@ impl Editor {
     /// A rename can also make a name that is no C++, such as a concept where a class belongs. The
     /// slots are then read as another compiler's, and may not fit, or a parameter may mean nothing.
     pub fn check_renamed(&mut self, symbol: &str) -> Result<(), MangleError> {
-        let loaded = self.load(symbol);
-        let doubtful = self.root().filter(|&root| self.reader.trees.is_in_doubt(root));
-        match loaded {
-            Err(error) if doubtful.is_some() && error.kind() == ErrorKind::NotReproducible => {
-                return Err(no_symbol(symbol, "it uses one name for two kinds of thing"));
-            }
-            loaded => loaded.map_err(|error| no_symbol(symbol, error))?,
-        }
-        let Some(root) = doubtful else { return Ok(()) };
+        self.load(symbol).map_err(|error| {
+            self.misreading(symbol, error).unwrap_or_else(|| no_symbol(symbol, error))
+        })?;
+        let Some(root) = self.doubtful_root() else { return Ok(()) };
         self.out.reset(false);
         match self.reader.trees.print(root, &self.options, &mut self.out) {
             Err(error) if !error.kind().is_limit() => {
@@ -97,10 +92,22 @@ impl Editor {
         }
     }
 
+    /// Why `renamed`, which has just given `error`, is not read as it was written.
+    fn misreading(&self, renamed: &str, error: Error) -> Option<MangleError> {
+        let cause = match self.doubtful_root() {
+            _ if error.kind() != ErrorKind::NotReproducible => return None,
+            Some(Root::Itanium(_)) => "it uses one name for two kinds of thing",
+            Some(Root::Msvc(_)) => "its back-references are now read as another compiler's",
+            // The word after `__I?$name@` decides whether that is an identifier or starts an interface.
+            None if renamed.contains("__I?$") => "part of it is now read as an implicit interface",
+            None => return None,
+        };
+        Some(no_symbol(renamed, cause))
+    }
+
     /// A compiler that would mean something else by `symbol`, which is loaded, or by the kernel in it.
     pub fn other_reader_of(&self, symbol: &str) -> Option<Compiler> {
-        let is_in_doubt = self.root().is_some_and(|root| self.reader.trees.is_in_doubt(root));
-        (is_in_doubt || symbol.contains(NVCC_STUB.prefix.0)).then_some(())?;
+        (self.doubtful_root().is_some() || symbol.contains(NVCC_STUB.prefix.0)).then_some(())?;
         let parsed = Demangler::new(self.options.clone()).parse(symbol).ok()?;
         Some(parsed.alternatives().first()?.compiler())
     }
@@ -145,6 +152,10 @@ impl Editor {
             Core::Mangled(root) => Some(root),
             _ => None,
         }
+    }
+
+    fn doubtful_root(&self) -> Option<Root> {
+        self.root().filter(|&root| self.reader.trees.is_in_doubt(root))
     }
 
     fn write(&mut self, root: Root) -> Result<(), Error> {
@@ -254,13 +265,8 @@ impl Editor {
         let classes_before = traits::classes_by_value(tree);
         tree.rename(renames);
         let renamed = self.encode(Root::Msvc(root))?;
-        self.load(&renamed).map_err(|error| match error.kind() {
-            // The word after `__I?$name@` decides whether that is an identifier or starts an interface.
-            ErrorKind::NotReproducible if renamed.contains("__I?$") => {
-                no_symbol(&renamed, "part of it is now read as an implicit interface")
-            }
-            _ => error.into(),
-        })?;
+        self.load(&renamed)
+            .map_err(|error| self.misreading(&renamed, error).unwrap_or(error.into()))?;
         if self.reader.base.len() < renamed.len() {
             return Err(MangleError::undetermined("the compiler gives this symbol its name"));
         }
