@@ -46,9 +46,10 @@ pub fn declarations(source: &[u8]) {
     };
     for answer in answers {
         match answer {
-            Ok(mangled) if is_compiler_made(&mangled, source) => {
+            Ok(mangled) if is_compiler_made(mangled.symbol(), &mangled, source) => {
                 is_sound(mangled.symbol());
-                mangled.family().for_each(|(_, sibling)| is_sound(sibling));
+                let siblings = mangled.family().map(|(_, sibling)| sibling);
+                siblings.filter(|it| is_compiler_made(it, &mangled, source)).for_each(is_sound);
             }
             Ok(_) => {}
             Err(error) => {
@@ -68,12 +69,13 @@ fn is_in(source: &str, (line, column): (u32, u32)) -> bool {
             && (1..=widest + 1).contains(&(column as usize))
 }
 
-/// A label or a C name is whatever the source says, and may look like a broken symbol.
-fn is_compiler_made(mangled: &Mangled, source: &str) -> bool {
-    let is_c_name = |name| mangled.symbol().split('@').any(|it| it.ends_with(name));
+/// A label or a C name is whatever the source says, and may look like a broken symbol. A variable
+/// that MSVC mangles has a C name on the device.
+fn is_compiler_made(symbol: &str, mangled: &Mangled, source: &str) -> bool {
+    let is_c_name = |name| symbol.split(['@', '.']).any(|it| it.ends_with(name));
     !source.contains("asm")
         && mangled.declared().is_some_and(|name| {
             let identifier = name.rsplit("::").next().unwrap_or(name);
-            mangled.symbol().starts_with('?') || !is_c_name(identifier)
+            symbol.starts_with('?') || !is_c_name(identifier)
         })
 }
