@@ -35,6 +35,7 @@ impl Mangler {
             _ => Role::Plain,
         };
         let role = self.request.role.unwrap_or(usual);
+        self.editor.rename_notes.clear();
         let mut declared = Declared { mangler: self, unit, entity, variant };
         let family = declared.family(&description, language, role)?;
         let mut answer = self.editor.answer(&family, &self.request, Ok(role))?;

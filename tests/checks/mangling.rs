@@ -15,6 +15,8 @@ use super::{Choices, brief_limits, options};
 /// An identifier that no input is likely to hold.
 const FRESH: &str = "Jq7wK3vJ9";
 
+const MISREAD: &str = "reading of the result";
+
 /// Any bytes that encode to themselves can be renamed. They also choose a generated declaration.
 pub fn round_trip(input: &[u8]) {
     // A declaration takes as long as some fifty symbols.
@@ -110,14 +112,23 @@ fn renames(symbol: &str, origin: Origin) {
     }
     // Compression that compilers read differently may now be read otherwise, but not in silence.
     if origin == Origin::Unknown && !reread.alternatives().is_empty() {
-        let back = mangle(&fresh, |it| it.renames.push((FRESH.into(), old.into())));
-        return back.iter().for_each(|it| assert!(it.notes().any(|note| note.contains("reading"))));
+        return assert!(is_noted(&fresh, FRESH, old, "reading"), "{fresh}");
     }
     let Some(back) = rename(&fresh, FRESH, old) else { return };
     match origin {
         Origin::Compiler => assert_eq!(back, symbol, "through {fresh}"),
-        Origin::Unknown => assert_eq!(parse(&back).unwrap().text(), parsed.text(), "{fresh}"),
+        Origin::Unknown if parse(&back).unwrap().text() == parsed.text() => {}
+        Origin::Unknown => assert!(
+            is_noted(symbol, old, FRESH, MISREAD) || is_noted(&fresh, FRESH, old, MISREAD),
+            "{symbol} comes back from {fresh} as {back}"
+        ),
     }
+}
+
+/// Whether a rename is refused or has a note with `words`.
+fn is_noted(symbol: &str, old: &str, new: &str, words: &str) -> bool {
+    let renamed = mangle(symbol, |it| it.renames.push((old.into(), new.into())));
+    renamed.iter().all(|it| it.notes().any(|note| note.contains(words)))
 }
 
 /// Whether `symbol` holds the name of a kernel, as nvcc's stubs and clones do, that does not encode

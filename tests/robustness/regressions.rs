@@ -374,6 +374,29 @@ fn a_rename_that_changes_whose_back_references_they_are_says_so() {
 }
 
 #[test]
+fn a_rename_whose_result_is_read_otherwise_says_so() {
+    let mut options = MangleOptions::default();
+    options.renames.push(("std".into(), "my".into()));
+    let mut mangler = Mangler::new(options).unwrap();
+    let misread = mangler.mangle("_ZN1vM1fEPSaPSa").unwrap();
+    assert_eq!(demangle(misread.symbol()).unwrap(), "v::f(my::allocator*, my::allocator**)");
+    assert!(misread.notes().any(|note| note.contains("reading of the result")), "{misread:?}");
+    assert_eq!(mangler.mangle("_ZN1vM1fEPSaS0_").unwrap().notes().count(), 0);
+}
+
+#[test]
+fn a_refused_rename_leaves_no_note_for_the_next_answer() {
+    let mut options = MangleOptions::default();
+    options.renames.push(("B".into(), "A".into()));
+    options.role = Some(Role::Complete);
+    let mut mangler = Mangler::new(options).unwrap();
+    for input in ["_ZN1SC2Ev", "struct S { S(); }; S::S();"] {
+        assert!(mangler.mangle("?f@@YAXUA@@UB@@@Z").is_err());
+        assert_eq!(Vec::from_iter(mangler.mangle(input).unwrap().notes()), [""; 0]);
+    }
+}
+
+#[test]
 fn a_space_before_a_declarator_hides_no_name() {
     let reading = kmangle::Namer::default().read("void ( &f<int>(int))()").unwrap();
     assert!(matches!(&reading, kmangle::Reading::Text(parts) if parts.name == "f"), "{reading:?}");

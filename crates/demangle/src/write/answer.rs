@@ -3,6 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::mem::take;
 
 use super::siblings::Siblings;
 use super::{Editor, Family, MangleError, Remedy, Request};
@@ -29,6 +30,7 @@ impl Editor {
     ) -> Result<Answer, MangleError> {
         // The names inside the symbol are read again without the underscore that tells of Apple.
         self.reader.expected = self.reader.trees.author;
+        self.rename_notes.clear();
         let answer = self.answer_symbol(symbol, request);
         self.reader.expected = Author::Unknown;
         answer
@@ -41,12 +43,15 @@ impl Editor {
                 let other_reader = self.other_reader_of(symbol);
                 let renamed = self.renamed(symbol, renames)?;
                 self.check_renamed(&renamed)?;
-                self.other_reader = other_reader;
+                self.rename_notes.extend(other_reader.map(|other| {
+format!("assuming the likeliest reading of the symbol: from {other} it means something else")
+}));
                 renamed
             }
         };
         if request.role.is_none() && !request.all {
-            return Ok(Answer { symbol, notes: self.notes_on_renames(), ..Answer::default() });
+            let notes = take(&mut self.rename_notes);
+            return Ok(Answer { symbol, notes, ..Answer::default() });
         }
         let family = Family::of_symbol(&symbol, request, self)?;
         let mut answer = self.answer(&family, request, request.role.ok_or(symbol))?;
@@ -62,23 +67,11 @@ impl Editor {
         request: &Request,
         wanted: Result<Role, String>,
     ) -> Result<Answer, MangleError> {
-        let notes = self.notes_on_renames();
+        let notes = take(&mut self.rename_notes);
         let mut siblings = Siblings { family, request, editor: self, notes };
         let symbol = wanted.map_or_else(Ok, |role| siblings.symbol(role))?;
         let (family, remedy) = if request.all { siblings.all() } else { (Vec::new(), None) };
         Ok(Answer { symbol, family, notes: siblings.notes, remedy })
-    }
-
-    fn notes_on_renames(&mut self) -> Vec<String> {
-        const NOTE: &str = "two classes that are passed by value became one: assuming that both \
-            have the same `const` and `volatile`, which MSVC tells apart but does not show";
-        let merged = core::mem::take(&mut self.merged_parameters).then(|| NOTE.into());
-        let reading = self.other_reader.take().map(|other| {
-            format!(
-                "assuming the likeliest reading of the symbol: from {other} it means something else"
-            )
-        });
-        merged.into_iter().chain(reading).collect()
     }
 }
 

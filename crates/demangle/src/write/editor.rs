@@ -19,6 +19,11 @@ use crate::{Demangler, itanium, msvc};
 pub(super) const HASHED: &str =
     "the symbol is only the MD5 of a long name; the declaration would settle it";
 
+const MERGED: &str = "two classes that are passed by value became one: assuming that both \
+    have the same `const` and `volatile`, which MSVC tells apart but does not show";
+const MISREAD: &str =
+    "the likeliest reading of the result is another compiler's, with another meaning";
+
 type Renames = [(String, String)];
 
 /// Reads symbols, and encodes what has been made of their trees.
@@ -29,10 +34,8 @@ pub struct Editor {
     itanium: itanium::Encoder,
     msvc: msvc::Encoder,
     out: Output,
-    /// Whether a rename has given two classes, passed by value, one MSVC back-reference.
-    pub merged_parameters: bool,
-    /// Who would mean something else by a symbol that was renamed.
-    pub other_reader: Option<Compiler>,
+    /// What the renames for one answer have assumed.
+    pub rename_notes: Vec<String>,
 }
 
 impl Editor {
@@ -43,8 +46,7 @@ impl Editor {
             itanium: itanium::Encoder::default(),
             msvc: msvc::Encoder::default(),
             out: Output::new(&limits),
-            merged_parameters: false,
-            other_reader: None,
+            rename_notes: Vec::new(),
         }
     }
 
@@ -83,8 +85,7 @@ impl Editor {
             self.misreading(symbol, error).unwrap_or_else(|| no_symbol(symbol, error))
         })?;
         let Some(root) = self.doubtful_root() else { return Ok(()) };
-        self.out.reset(false);
-        match self.reader.trees.print(root, &self.options, &mut self.out) {
+        match self.print(root) {
             Err(error) if !error.kind().is_limit() => {
                 Err(no_symbol(symbol, error.shifted(self.reader.base.start)))
             }
@@ -156,6 +157,12 @@ impl Editor {
 
     fn doubtful_root(&self) -> Option<Root> {
         self.root().filter(|&root| self.reader.trees.is_in_doubt(root))
+    }
+
+    fn print(&mut self, root: Root) -> Result<&[u8], Error> {
+        self.out.reset(false);
+        self.reader.trees.print(root, &self.options, &mut self.out)?;
+        Ok(self.out.as_bytes())
     }
 
     fn write(&mut self, root: Root) -> Result<(), Error> {
@@ -247,7 +254,13 @@ impl Editor {
         match self.load_name(name)? {
             Some(Root::Itanium(root)) => {
                 let root = self.reader.trees.itanium.rename(root, &all);
-                self.encode_rearranged(root)
+                let renamed = self.encode_rearranged(root)?;
+                if let Some(meant) = self.text_in_doubt(Root::Itanium(root))
+                    && self.load(&renamed).is_ok()
+                {
+                    self.compare_reading(&meant);
+                }
+                Ok(renamed)
             }
             Some(Root::Msvc(root)) => self.renamed_msvc(root, &all),
             None if matches!(self.reader.core, Core::Rust(_)) => Err(MangleError::undetermined(
@@ -265,14 +278,35 @@ impl Editor {
         let classes_before = traits::classes_by_value(tree);
         tree.rename(renames);
         let renamed = self.encode(Root::Msvc(root))?;
+        let meant = self.text_in_doubt(Root::Msvc(root));
         self.load(&renamed)
             .map_err(|error| self.misreading(&renamed, error).unwrap_or(error.into()))?;
         if self.reader.base.len() < renamed.len() {
             return Err(MangleError::undetermined("the compiler gives this symbol its name"));
         }
-        self.merged_parameters |=
-            traits::classes_by_value(&self.reader.trees.msvc) < classes_before;
+        if traits::classes_by_value(&self.reader.trees.msvc) < classes_before {
+            self.note(MERGED);
+        }
+        meant.iter().for_each(|meant| self.compare_reading(meant));
         Ok(renamed)
+    }
+
+    /// The text of an edited tree, if its symbol may have several readings.
+    fn text_in_doubt(&mut self, root: Root) -> Option<Vec<u8>> {
+        self.reader.trees.is_in_doubt(root).then(|| self.print(root).ok().map(Vec::from))?
+    }
+
+    /// A rename can tip the balance between two readings of the symbol that is now loaded.
+    fn compare_reading(&mut self, meant: &[u8]) {
+        if self.root().is_some_and(|root| self.print(root).is_ok_and(|read| read != meant)) {
+            self.note(MISREAD);
+        }
+    }
+
+    fn note(&mut self, note: &str) {
+        if !self.rename_notes.iter().any(|known| known == note) {
+            self.rename_notes.push(note.into());
+        }
     }
 
     /// The kernel's name inside `name`, if that is a stub by nvcc or one of its variables.
