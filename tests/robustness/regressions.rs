@@ -387,12 +387,13 @@ fn a_rename_whose_result_is_read_otherwise_says_so() {
 #[test]
 fn a_refused_rename_leaves_no_note_for_the_next_answer() {
     let mut options = MangleOptions::default();
-    options.renames.push(("B".into(), "A".into()));
-    options.role = Some(Role::Complete);
+    options.renames.push(("std".into(), "my".into()));
     let mut mangler = Mangler::new(options).unwrap();
-    for input in ["_ZN1SC2Ev", "struct S { S(); }; S::S();"] {
-        assert!(mangler.mangle("?f@@YAXUA@@UB@@@Z").is_err());
-        assert_eq!(Vec::from_iter(mangler.mangle(input).unwrap().notes()), [""; 0]);
+    for next in ["_Z1fi", "void f(int);"] {
+        // The function gets a note, and then the name of its kernel turns out to be Rust's.
+        let refusal = mangler.mangle("$_ZN1a17h0123456789abcdefE$_ZN1vM1fEPSaPSa").unwrap_err();
+        assert!(refusal.message().contains("Rust"), "{refusal}");
+        assert_eq!(Vec::from_iter(mangler.mangle(next).unwrap().notes()), [""; 0]);
     }
 }
 
