@@ -90,10 +90,11 @@ pub const MSVC_DEMANGLER: Peer = Peer {
             applies: |symbol, _| symbol.contains("$$CBW4") || symbol.contains("$$CCW4"),
         },
         Fault {
-            name: "a qualified template argument shifts the back-references of parameters after it",
-            example: "?x@@3U?$A@$$CB_S$$A6AXW4E@@0@Z@@A",
+            name: "a template argument shifts the back-references of parameters in later arguments",
+            example: "?x@@3U?$List@PEAH$$A6AXW4E@@0@Z@@A",
+            // No other template here takes a type after its first argument.
             applies: |symbol, _| {
-                symbol.split_once("$$C").is_some_and(|(_, rest)| rest.contains("6A"))
+                symbol.split_once("?$List@").is_some_and(|(_, rest)| rest.contains("6A"))
             },
         },
     ],
