@@ -302,6 +302,13 @@ fn a_rename_says_that_it_chose_between_two_readings() {
 fn the_parameters_of_a_function_type_in_a_name_are_not_the_functions() {
     let symbol = Symbol::parse("_ZZ1fPFviEES_IcEvl").unwrap();
     assert_eq!(symbol.params().collect::<Vec<_>>(), ["long"]);
+    for variable in ["_ZZ1fPFvcEES0_IiE", "_ZZ1fPDO1aEFvcEES0_B3tag"] {
+        assert_eq!(
+            Symbol::parse(variable).unwrap().part(kmangle::Part::Params),
+            None,
+            "{variable}"
+        );
+    }
 }
 
 #[test]

@@ -218,8 +218,14 @@ impl Symbol {
     /// ```
     pub fn range(&self, part: Part) -> Option<Range<usize>> {
         let mut own = self.own(part.region());
-        // Where a function type stands for the name, its parameters come first.
-        let mark = if part == Part::Params { own.last() } else { own.next() };
+        // Where a function type stands for the name, its parameters are not the entity's.
+        let follows_name = |params: &&Mark| {
+            let mut name = [Region::Name, Region::TemplateArgs]
+                .into_iter()
+                .filter_map(|it| self.own(it).next());
+            name.all(|piece| piece.range.end <= params.range.start)
+        };
+        let mark = if part == Part::Params { own.last().filter(follows_name) } else { own.next() };
         let range = mark?.range.clone();
         let text = self.text.get(range.clone())?;
         let start = range.end - text.trim_start_matches(' ').len();
