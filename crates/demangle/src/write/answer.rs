@@ -7,7 +7,7 @@ use core::mem::take;
 
 use super::siblings::Siblings;
 use super::{Editor, Family, MangleError, Remedy, Request};
-use crate::compiler::Author;
+use crate::compiler::{Author, Compiler};
 use crate::gpu::Role;
 use crate::symbol::Symbol;
 
@@ -43,9 +43,7 @@ impl Editor {
                 let other_reader = self.other_reader_of(symbol);
                 let renamed = self.renamed(symbol, renames)?;
                 self.check_renamed(&renamed)?;
-                self.rename_notes.extend(other_reader.map(|other| {
-format!("assuming the likeliest reading of the symbol: from {other} it means something else")
-}));
+                self.rename_notes.extend(other_reader.map(assumed_reading));
                 renamed
             }
         };
@@ -73,6 +71,10 @@ format!("assuming the likeliest reading of the symbol: from {other} it means som
         let (family, remedy) = if request.all { siblings.all() } else { (Vec::new(), None) };
         Ok(Answer { symbol, family, notes: siblings.notes, remedy })
     }
+}
+
+fn assumed_reading(other: Compiler) -> String {
+    format!("assuming the likeliest reading of the symbol: from {other} it means something else")
 }
 
 impl Symbol {
